@@ -1,0 +1,1 @@
+"""Writes the C that depends on the instruction set, the register tile or the tuning record."""

@@ -1,0 +1,94 @@
+"""The generator's commands, which configure, make and the tuner run."""
+
+from __future__ import annotations
+
+import argparse
+import shlex
+import sys
+from pathlib import Path
+
+from . import fronts, settings, tiles, vectors
+from .code import replace_file
+from .describe import describe
+from .isa import INSTRUCTION_SETS, PRECISIONS, Target
+from .record import RecordError, read_record
+
+
+def targets(args: argparse.Namespace) -> dict[str, Target]:
+    return {letter: Target(INSTRUCTION_SETS[args.isa], precision) for letter, precision in PRECISIONS.items()}
+
+
+def print_description(args: argparse.Namespace) -> None:
+    """Print the build's instruction set and machine as shell variables."""
+    for name, value in describe(args.architecture, args.compiler, args.isa or None, args.record).items():
+        print(f"{name}={shlex.quote(value)}")
+
+
+def write_sources(args: argparse.Namespace) -> None:
+    """Write everything that does not depend on tuning."""
+    replace_file(args.out / "include/cblas.h", fronts.cblas_header())
+    replace_file(args.out / "gen/settings.h", settings.settings_header())
+    replace_file(args.out / "gen/instruction_sets.h", vectors.features_header(args.isa, args.architecture))
+    for letter, target in targets(args).items():
+        folder = args.out / "gen" / letter
+        replace_file(folder / "vector.h", vectors.vector_header(target))
+        replace_file(folder / "fronts.c", fronts.fronts_source(target.precision))
+        for kind in tiles.KINDS:
+            replace_file(folder / f"{kind}_tiles.c", tiles.family_source(target, kind))
+
+
+def write_tuned(args: argparse.Namespace) -> None:
+    """Write each precision's settings and packed tile, from a record or else from the model."""
+    record = read_record(args.record) if args.record else None
+    if record and record["isa"] != args.isa:
+        raise RecordError(args.record, f"is for {record['isa']} instructions, and this build is for {args.isa}")
+    for letter, target in targets(args).items():
+        values = record["winners"][letter] if record else settings.defaults(target, args.caches)
+        replace_file(args.out / letter / "tuned.c", settings.tuned_source(target, values))
+
+
+def print_model(args: argparse.Namespace) -> None:
+    """Print the model's settings for the given caches, then the tile shapes worth trying."""
+    target = targets(args)[args.precision]
+    print(*(f"{name}={value}" for name, value in settings.defaults(target, args.caches).items()))
+    for height in range(2, target.tallest + 1):
+        print(height, target.widest(height))
+
+
+def write_candidate(args: argparse.Namespace) -> None:
+    """Write one variant of the packed tile for the tuner."""
+    target = targets(args)[args.precision]
+    replace_file(args.out, tiles.candidate_source(target, *args.variant))
+
+
+def numbers(text: str) -> list[int]:
+    return [int(word) for word in text.split(",")]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python3 -m gen", description=__doc__)
+    parser.add_argument("--isa")
+    parser.add_argument("--architecture", help="the first word of the compiler's target triple")
+    parser.add_argument("--compiler", help="its name and version")
+    parser.add_argument("--precision", choices=PRECISIONS)
+    parser.add_argument("--caches", type=numbers, help="bytes in each level, with commas")
+    parser.add_argument("--variant", type=numbers, help="vectors,columns,unroll,prefetch")
+    parser.add_argument("--record", type=Path)
+    parser.add_argument("--out", type=Path)
+    commands = parser.add_subparsers(required=True, dest="command")
+    for name, action in {
+        "describe": print_description,
+        "sources": write_sources,
+        "tuned": write_tuned,
+        "model": print_model,
+        "candidate": write_candidate,
+    }.items():
+        commands.add_parser(name, help=action.__doc__).set_defaults(action=action)
+    args = parser.parse_args()
+    try:
+        args.action(args)
+    except (RecordError, ValueError, OSError) as error:
+        sys.exit(f"attune: {error}")
+
+
+main()

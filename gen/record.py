@@ -1,0 +1,50 @@
+"""Reads a tuning record, and says what is wrong with one that cannot be used."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from .isa import INSTRUCTION_SETS, PRECISIONS, Target
+from .settings import fault
+
+FORMAT = "attune-record"
+VERSION = 1
+MOST_BYTES = 64 << 20
+
+
+class RecordError(Exception):
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(f"the record {path} {cause}")
+
+
+def parse(path: Path) -> object:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise RecordError(path, f"is over the limit of {MOST_BYTES >> 20} MB")
+        return json.loads(content)
+    except OSError as error:
+        raise RecordError(path, f"cannot be read: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise RecordError(path, f"is damaged, or is not JSON: {error}") from error
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    record = parse(path)
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise RecordError(path, f'is not a tuning record: it lacks "format": "{FORMAT}"')
+    if record.get("version") != VERSION:
+        raise RecordError(path, f"has format version {record.get('version')}, and this release reads {VERSION}")
+    isa, winners = record.get("isa"), record.get("winners")
+    if not isinstance(isa, str) or isa not in INSTRUCTION_SETS:
+        raise RecordError(path, f"is for the instruction set {isa!r}, which this release does not know")
+    for letter, precision in PRECISIONS.items():
+        values = winners.get(letter) if isinstance(winners, dict) else None
+        if not isinstance(values, dict):
+            raise RecordError(path, f"is damaged: it has no winners for precision {letter}")
+        if cause := fault(Target(INSTRUCTION_SETS[isa], precision), values):
+            raise RecordError(path, f"is damaged: in precision {letter}, {cause}")
+    return record

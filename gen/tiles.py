@@ -1,0 +1,198 @@
+"""Writes the register tiles. A tile is a product loop followed by an ending.
+
+    product   C = alpha A B + beta C, with vectors down the columns of A
+    diagonal  the same, stored on one side of a diagonal
+    solve     X T = alpha C - A B, against the triangle T that follows B
+    dot       the diagonal ending, with vectors along k
+    packed    the product tile for a whole packed panel of A, unrolled and prefetching
+
+kernels/arithmetic.h hides the difference between real and complex, and kernels/tile.h defines the arguments.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from itertools import product
+
+from .code import Code
+from .isa import Target
+
+CACHE_LINE = 64
+
+
+def plus(count: int, stride: str) -> str:
+    return {0: "", 1: f" + {stride}"}.get(count, f" + {count} * {stride}")
+
+
+class Tile:
+    """Names in the C: a0 is the first vector of A; s01 and c01 are the sum and result for vector 0, column 1."""
+
+    def __init__(self, code: Code, target: Target, vectors: int, columns: int) -> None:
+        self.code, self.target, self.vectors, self.columns = code, target, vectors, columns
+        self.sums = [(v, j) for j in range(columns) for v in range(vectors)]
+        self.results = self.sums
+        self.masks: dict[tuple[int, int], str] = {}  # for the results that are not whole vectors
+
+    def define(self, name: str, *steps: Callable[[], None]) -> None:
+        parameters = "const tile_job *job, const void *a_start, const void *b_start, void *c_start, index_t rows"
+        self.code.add("")
+        with self.code.block(f"static void {name}({parameters})"):
+            self.code.add("const scalar *a = a_start, *b = b_start;", "scalar *c = c_start;")
+            if self.columns > 1:
+                self.code.add("const index_t b_next = job->b_next;")
+            self.code.listed("sum ", (f"s{v}{j} = NO_SUM" for v, j in self.sums), ";")
+            for step in steps:
+                step()
+
+    def each_result(self, statement: Callable[[int, int], str]) -> None:
+        self.code.flow(statement(v, j) for v, j in self.results)
+
+    def load_c(self, v: int, j: int) -> str:
+        place, mask = "c" + plus(j, "c_next") + plus(v, "WIDTH"), self.masks.get((v, j))
+        return f"load_part({place}, {mask})" if mask else f"load({place})"
+
+    def store_c(self, v: int, j: int) -> str:
+        place, mask = "c" + plus(j, "c_next") + plus(v, "WIDTH"), self.masks.get((v, j))
+        return f"store_part({place}, {mask}, c{v}{j});" if mask else f"store({place}, c{v}{j});"
+
+    def rank_one_update(self, from_a: Iterable[str], from_b: Callable[[str], str]) -> None:
+        self.code.listed("const vector ", (f"a{v} = {load}" for v, load in enumerate(from_a)), ";")
+        for j in range(self.columns):
+            self.code.add(f"const factor b{j} = {from_b('b' + plus(j, 'b_next'))};")
+            self.code.flow(f"s{v}{j} = add_product(s{v}{j}, a{v}, b{j});" for v in range(self.vectors))
+
+    def outer_step(self, ragged: bool, a_step: str) -> None:
+        loads = [f"load(a{plus(v, 'WIDTH')})" for v in range(self.vectors)]
+        if ragged:
+            loads[-1] = f"load_part(a{plus(self.vectors - 1, 'WIDTH')}, last)"
+        self.rank_one_update(loads, lambda place: f"spread({place})")
+        self.code.add(f"a += {a_step}, b += b_step;")
+
+    def totals(self) -> None:
+        self.code.add("const signs conjugation = signs_for(job->conjugate_a, job->conjugate_b);")
+        self.code.listed("vector ", (f"c{v}{j} = total(s{v}{j}, conjugation)" for v, j in self.sums), ";")
+        if self.columns > 1:
+            self.code.add("const index_t c_next = job->c_next;")
+
+    def strided_loop(self) -> None:
+        self.code.add(
+            "const index_t a_step = job->a_step, b_step = job->b_step;",
+            f"const lane_mask last = first_scalars(rows - {self.vectors - 1} * WIDTH);",
+        )
+        self.masks = {(self.vectors - 1, j): "last" for j in range(self.columns)}
+        loop = "for (index_t left = job->depth; left > 0; left--)"
+        if not self.target.isa.free_masks:
+            with self.code.block(f"if (all_lanes(last)) {loop}"):
+                self.outer_step(False, "a_step")
+            loop = f"else {loop}"
+        with self.code.block(loop):
+            self.outer_step(True, "a_step")
+        self.totals()
+
+    def packed_loop(self, unroll: int, prefetch: int) -> None:
+        code, height = self.code, f"{self.vectors} * WIDTH"
+        step_bytes = self.vectors * self.target.isa.vector_bytes
+
+        def unrolled_steps() -> None:
+            for step in range(unroll):
+                with code.block(""):
+                    lines = range(-step * step_bytes % CACHE_LINE, step_bytes, CACHE_LINE) if prefetch else ()
+                    code.flow(f"fetch(a, {prefetch * step_bytes + offset});" for offset in lines)
+                    self.outer_step(False, height)
+
+        code.add("(void)rows;", "const index_t b_step = job->b_step;", "index_t left = job->depth;")
+        code.add("/* C arrives a column at a time, behind the arithmetic. */")
+        with code.block(f"for (index_t j = 0; j < {self.columns} && left >= {unroll}; j++, left -= {unroll})"):
+            offsets = [*range(0, step_bytes, CACHE_LINE), step_bytes - 1]
+            code.flow(f"fetch(c + j * job->c_next, {offset});" for offset in offsets)
+            unrolled_steps()
+        with code.block(f"for (; left >= {unroll}; left -= {unroll})"):
+            unrolled_steps()
+        if unroll > 1:
+            with code.block("for (; left > 0; left--)"):
+                self.outer_step(False, height)
+        self.totals()
+
+    def dot_loop(self) -> None:
+        """Here each row of C has a vector of sums, and neighbouring lanes are added until one for each is left."""
+        code, width = self.code, self.target.width
+        places = [f"a{plus(i, 'job->a_step')}" for i in range(self.vectors)]
+        code.add("index_t left = job->depth;")
+        with code.block("for (; left >= WIDTH; left -= WIDTH, a += WIDTH, b += WIDTH)"):
+            self.rank_one_update((f"load({p})" for p in places), lambda place: f"lanewise(load({place}))")
+        with code.block("if (left > 0)"):
+            code.add("const lane_mask last = first_scalars(left);")
+            self.rank_one_update((f"load_part({p}, last)" for p in places), lambda p: f"lanewise(load_part({p}, last))")
+        self.totals()
+        count = self.vectors
+        for _ in range(width.bit_length() - 1):
+            pairs = list(product(range(self.columns), range(0, count, 2)))
+            code.flow(f"c{i // 2}{j} = add_neighbours(c{i}{j}, c{min(i + 1, count - 1)}{j});" for j, i in pairs)
+            count = (count + 1) // 2
+        self.results = [(v, j) for v, j in self.sums if v < count]
+
+    def mask_to_triangle(self) -> None:
+        self.code.listed(
+            "const lane_mask ", (f"keep{j} = stored_rows(job, rows, {j})" for j in range(self.columns)), ";"
+        )
+        self.masks = {(v, j): f"keep{j} >> {v} * LANES" if v else f"keep{j}" for v, j in self.results}
+
+    def scale_and_store(self) -> None:
+        # Every load comes before any store: a load that overlaps a pending partial store would wait for it.
+        with self.code.block("if (job->alpha != 1)"):
+            self.each_result(lambda v, j: f"c{v}{j} = scaled(c{v}{j}, job->alpha);")
+        with self.code.block("if (job->beta != 0)"):
+            self.each_result(lambda v, j: f"c{v}{j} = add_scaled(c{v}{j}, {self.load_c(v, j)}, job->beta);")
+        self.each_result(self.store_c)
+
+    def solve_and_store(self) -> None:
+        code, vectors = self.code, range(self.vectors)
+        self.each_result(lambda v, j: f"c{v}{j} = add_scaled(-c{v}{j}, {self.load_c(v, j)}, job->alpha);")
+        for j in range(self.columns):
+            code.flow(f"c{v}{j} = times(c{v}{j}, job->reciprocals[{j}]);" for v in vectors)
+            for later in range(j + 1, self.columns):
+                code.add(f"const scalar t{j}{later} = conjugate_if(job->conjugate_b, b[{later} * b_next]);")
+                code.flow(f"c{v}{later} = subtract_times(c{v}{later}, c{v}{j}, t{j}{later});" for v in vectors)
+            if j + 2 < self.columns:
+                code.add("b += b_step;")
+        self.each_result(self.store_c)
+
+
+KINDS: dict[str, Callable[[Tile], list[Callable[[], None]]]] = {
+    "product": lambda tile: [tile.strided_loop, tile.scale_and_store],
+    "diagonal": lambda tile: [tile.strided_loop, tile.mask_to_triangle, tile.scale_and_store],
+    "solve": lambda tile: [tile.strided_loop, tile.solve_and_store],
+    "dot": lambda tile: [tile.dot_loop, tile.mask_to_triangle, tile.scale_and_store],
+}
+
+
+def family_source(target: Target, kind: str) -> str:
+    """Every shape of one kind of tile, and the table that finds them."""
+    code = Code(__name__, f"{kind} tiles, precision {target.precision.letter}, {target.isa.name}")
+    code.add('#include "tile.h"')
+    for vectors, columns in target.shapes():
+        tile = Tile(code, target, vectors, columns)
+        tile.define(f"{kind}_{vectors}x{columns}", *KINDS[kind](tile))
+    code.add("")
+    with code.block(f"const tile_family {kind}_tiles =", "};"):
+        heights = range(1, target.tallest + 1)
+        code.add(f".widest = {{{', '.join(str(target.widest(v)) for v in heights)}}},")
+        with code.block(".shapes =", "},"):
+            for v in heights:
+                code.listed("{", (f"{kind}_{v}x{c}" for c in range(1, target.widest(v) + 1)), "},")
+    return code.text()
+
+
+def add_packed_tile(code: Code, target: Target, vectors: int, columns: int, unroll: int, prefetch: int) -> str:
+    name = f"packed_{vectors}x{columns}_unroll{unroll}_prefetch{prefetch}"
+    tile = Tile(code, target, vectors, columns)
+    tile.define(name, lambda: tile.packed_loop(unroll, prefetch), tile.scale_and_store)
+    return name
+
+
+def candidate_source(target: Target, vectors: int, columns: int, unroll: int, prefetch: int) -> str:
+    code = Code(__name__, f"a candidate tile, precision {target.precision.letter}, {target.isa.name}")
+    code.add('#include "tile.h"')
+    name = add_packed_tile(code, target, vectors, columns, unroll, prefetch)
+    code.add("", f"EXPORTED tile *const candidate = {name};")
+    return code.text()

@@ -1,0 +1,29 @@
+/* What every file of the library shares, whatever the precision. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE __attribute__((noinline))
+#define EXPORTED __attribute__((visibility("default")))
+#define INTERNAL __attribute__((visibility("hidden")))
+#define UNROLLED _Pragma("GCC unroll 32")
+
+typedef int64_t index_t;
+
+enum { CACHE_LINE = 64 };
+
+INLINE index_t min(index_t a, index_t b) { return a < b ? a : b; }
+INLINE index_t max(index_t a, index_t b) { return a > b ? a : b; }
+INLINE index_t magnitude(index_t a) { return a < 0 ? -a : a; }
+INLINE index_t pieces(index_t whole, index_t piece) { return (whole + piece - 1) / piece; }
+INLINE index_t round_up(index_t count, index_t unit) { return pieces(count, unit) * unit; }
+INLINE index_t round_down(index_t count, index_t unit) { return count / unit * unit; }
+
+/* A piece size that cuts the whole as evenly as units allow, into no more pieces than `most` would. */
+INLINE index_t even_piece(index_t whole, index_t most, index_t unit) {
+    if (whole <= most) return whole;
+    most = max(unit, round_down(most, unit));
+    return round_up(pieces(whole, pieces(whole, most)), unit);
+}

@@ -1,0 +1,71 @@
+#include "copy.h"
+
+INLINE void copy_run(const scalar *from, scalar *to, index_t count) {
+    index_t i = 0;
+    for (; i + WIDTH <= count; i += WIDTH) {
+        store(to + i, load(from + i));
+        __asm__(""); /* runs are short: keep the compiler from calling memcpy */
+    }
+    if (i == count) return;
+    const lane_mask last = first_scalars(count - i);
+    store_part(to + i, last, load_part(from + i, last));
+}
+
+void copy_columns(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows, index_t columns) {
+    for (index_t j = 0; j < columns; j++) copy_run(from + j * from_next, to + j * to_next, rows);
+}
+
+typedef struct {
+    const scalar *from;
+    scalar *to;
+    index_t from_next, to_next;
+} transfer;
+
+/* The bounds are constants, so the compiler drops the shuffles that a narrow patch does not need. */
+INLINE void transpose_patch(transfer t, index_t rows, index_t columns, int most_rows, int most_columns) {
+    const lane_mask loaded = first_scalars(rows), stored = first_scalars(columns);
+    vector v[WIDTH];
+    UNROLLED for (int j = 0; j < WIDTH; j++) {
+        v[j] = j < most_columns && j < columns ? load_part(t.from, loaded) : splat(0);
+        if (j + 1 < most_columns && j + 1 < columns) t.from += t.from_next;
+    }
+    transpose_square(v);
+    UNROLLED for (int i = 0; i < most_rows; i++) {
+        store_part(t.to, stored, v[i]);
+        if (i + 1 == rows) break;
+        t.to += t.to_next;
+    }
+}
+
+INLINE transfer moved(transfer t, index_t rows, index_t columns) {
+    return (transfer){t.from + rows + columns * t.from_next, t.to + columns + rows * t.to_next, t.from_next, t.to_next};
+}
+
+enum { HALF = (WIDTH + 1) / 2, QUARTER = (WIDTH + 3) / 4 };
+
+INLINE void transpose_strip(transfer t, index_t rows, index_t columns, int most_columns) {
+    index_t i = 0;
+    for (; i + WIDTH <= rows; i += WIDTH) transpose_patch(moved(t, i, 0), WIDTH, columns, WIDTH, most_columns);
+    if (rows - i > HALF) transpose_patch(moved(t, i, 0), rows - i, columns, WIDTH, most_columns);
+    else if (rows - i > QUARTER) transpose_patch(moved(t, i, 0), rows - i, columns, HALF, most_columns);
+    else if (rows > i) transpose_patch(moved(t, i, 0), rows - i, columns, QUARTER, most_columns);
+}
+
+void copy_transposing(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
+                      index_t columns) {
+    const transfer t = {from, to, from_next, to_next};
+    index_t j = 0;
+    for (; j + WIDTH <= columns; j += WIDTH) transpose_strip(moved(t, 0, j), rows, WIDTH, WIDTH);
+    if (columns - j > HALF) transpose_strip(moved(t, 0, j), rows, columns - j, WIDTH);
+    else if (columns - j > QUARTER) transpose_strip(moved(t, 0, j), rows, columns - j, HALF);
+    else if (columns > j) transpose_strip(moved(t, 0, j), rows, columns - j, QUARTER);
+}
+
+void pack_panels(const view *from, index_t height, scalar *to) {
+    /* Reading a few long columns side by side suits the prefetchers better than crossing all of them. */
+    const view source = *from;
+    const index_t group = source.down == 1 ? 8 : source.columns;
+    for (index_t j = 0; j < source.columns; j += group)
+        for (index_t i = 0; i < source.rows; i += height)
+            copy_in(rows_from(columns_from(source, j, group), i, height), to + i * source.columns + j * height, height);
+}

@@ -1,0 +1,8 @@
+/* Reports a bad argument. The handler may never return, so callers hold nothing when they get here. */
+#pragma once
+#include "base.h"
+
+INTERNAL __attribute__((cold)) void attune_refuse_fortran(const char *routine, int position);
+INTERNAL __attribute__((cold)) void attune_refuse_cblas(const char *routine, int position);
+
+EXPORTED void xerbla_(const char *routine, const int *position, size_t routine_length);

@@ -1,0 +1,95 @@
+#include "plan.h"
+
+#include "copy.h"
+#include "scratch.h"
+
+/* Costs are in hundredths of a vector multiply-add. */
+direction cheapest_direction(const product *p) {
+    const double m = (double)p->c.rows, n = (double)p->c.columns, k = (double)p->a.columns;
+    const double transposing = (double)tuned.transpose_cost / WIDTH, step = 100 * PARTS;
+    const double turn_a = transposing * m * k, turn_b = transposing * k * n, turn_c = transposing * m * n;
+    const double down = step * (double)vectors_for(p->c.rows) * n * k + (p->a.down == 1 ? 0 : turn_a);
+    const double across =
+        step * (double)vectors_for(p->c.columns) * m * k + (p->b.across == 1 ? 0 : turn_b) + 3 * turn_c;
+    const double along =
+        m * n * (PARTS * (double)(tuned.dot_step_cost * vectors_for(p->a.columns)) + (double)tuned.dot_end_cost) +
+        (p->a.across == 1 ? 0 : turn_a) + (p->b.down == 1 ? 0 : turn_b);
+    if (along < down && along < across) return ALONG_DEPTH;
+    return across < down && p->stored == WHOLE ? ACROSS_ROWS : DOWN_COLUMNS;
+}
+
+/* Columns this far apart share a few sets of a cache, and evict each other. */
+static bool collides(index_t stride) { return stride * (index_t)sizeof(scalar) % (8 * CACHE_LINE) == 0; }
+
+static bool splits_vectors(view a) { return ((uintptr_t)a.at | a.across * sizeof(scalar)) % sizeof(vector) != 0; }
+
+static plan plan_dots(const product *p) {
+    const index_t deepest = STACK_SCRATCH_BYTES / 2 / sizeof(scalar) - WIDTH;
+    plan how = {.dots = true, .tile_rows = TALLEST, .tile_columns = dot_tiles.widest[TALLEST - 1]};
+    how.depth = even_piece(p->a.columns, min(tuned.dot_depth, deepest), WIDTH);
+    how.pack_a = p->a.across != 1;
+    how.pack_b = p->b.down != 1;
+    /* The thinner operand stays in cache while the other passes once. */
+    const index_t resident = max(1, tuned.block_rows * tuned.block_depth / how.depth);
+    const bool tall = p->c.rows >= p->c.columns;
+    how.block_rows = tall && !how.pack_a ? how.tile_rows : even_piece(p->c.rows, resident, how.tile_rows);
+    how.block_columns = even_piece(p->c.columns, resident, how.tile_columns);
+    return how;
+}
+
+/* An operand too large for the caches, and used by few tiles, is best read a few long columns at a time. */
+static bool streams(view a, index_t uses) {
+    return a.down == 1 && uses <= 4 * MOST_COLUMNS && a.rows > 2 * TALLEST * WIDTH &&
+           a.rows * a.columns > tuned.stream_size;
+}
+
+static bool worth_packing_a(view a, index_t uses) {
+    return uses >= (collides(a.across)  ? tuned.pack_colliding_a
+                    : splits_vectors(a) ? tuned.pack_split_a
+                                        : tuned.pack_a);
+}
+
+static bool worth_packing_b(view b, index_t uses) {
+    return uses >= (b.down == 1 ? tuned.pack_b : collides(b.down) ? tuned.pack_colliding_b : tuned.pack_strided_b);
+}
+
+plan make_plan(const product *p, bool dots) {
+    if (dots) return plan_dots(p);
+    const index_t m = p->c.rows, n = p->c.columns;
+    const bool streaming = streams(p->a, n) || streams(transposed(p->b), m);
+    plan how = {.depth = even_piece(p->a.columns, streaming ? tuned.stream_depth : tuned.block_depth, 1)};
+    how.pack_a = p->a.down != 1 || worth_packing_a(p->a, n);
+    how.pack_b = worth_packing_b(p->b, m);
+
+    const index_t height = how.pack_a ? tile_height(m, tuned.tile_vectors) : strided_height(m);
+    how.tile_rows = height * WIDTH;
+    how.tile_columns =
+        how.pack_a && height == tuned.tile_vectors ? tuned.tile_columns : product_tiles.widest[height - 1];
+    const index_t resident = tuned.block_rows * tuned.block_depth;
+    how.block_rows = m * how.depth <= resident ? m : even_piece(m, resident / how.depth, how.tile_rows);
+    how.block_columns = even_piece(n, tuned.block_columns, how.tile_columns);
+    return how;
+}
+
+static index_t packed_size(const plan *how, index_t count, index_t tile) {
+    return how->dots ? count * padded(how->depth) : round_up(count, tile) * how->depth;
+}
+
+index_t scratch_wanted(const plan *how) {
+    return (index_t)sizeof(scalar) * ((how->pack_a ? packed_size(how, how->block_rows, how->tile_rows) : 0) +
+                                      (how->pack_b ? packed_size(how, how->block_columns, how->tile_columns) : 0));
+}
+
+void fit_to_scratch(plan *how, index_t bytes) {
+    while (scratch_wanted(how) > bytes) {
+        if (how->pack_b && how->block_columns > how->tile_columns)
+            how->block_columns = round_up(how->block_columns / 2, how->tile_columns);
+        else if (how->pack_a && how->block_rows > how->tile_rows)
+            how->block_rows = round_up(how->block_rows / 2, how->tile_rows);
+        else { /* The limits on depth leave room for this on the stack. */
+            how->block_rows = how->tile_rows = how->dots ? 1 : WIDTH;
+            how->block_columns = how->tile_columns = how->dots ? 1 : how->tile_columns;
+            how->pack_b &= how->dots;
+        }
+    }
+}

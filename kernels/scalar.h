@@ -1,0 +1,60 @@
+/* Names the scalar type. Files that include this are compiled four times, with -DPRECISION_s, _d, _c and _z. */
+#pragma once
+#include <float.h>
+
+#include "base.h"
+
+#if defined PRECISION_s
+#define TYPED(name) attune_s_##name
+#elif defined PRECISION_d
+#define TYPED(name) attune_d_##name
+#elif defined PRECISION_c
+#define TYPED(name) attune_c_##name
+#elif defined PRECISION_z
+#define TYPED(name) attune_z_##name
+#endif
+
+#if defined PRECISION_s || defined PRECISION_c
+typedef float real;
+#define REAL_MIN FLT_MIN
+#define REAL_FUNCTION(name) __builtin_##name##f
+#else
+typedef double real;
+#define REAL_MIN DBL_MIN
+#define REAL_FUNCTION(name) __builtin_##name
+#endif
+
+#if defined PRECISION_c || defined PRECISION_z
+#define PARTS 2
+#if defined PRECISION_c
+typedef float _Complex scalar;
+#else
+typedef double _Complex scalar;
+#endif
+
+INLINE real real_part(scalar x) { return __real__ x; }
+INLINE real imaginary_part(scalar x) { return __imag__ x; }
+
+INLINE scalar from_parts(real re, real im) {
+    scalar x = re;
+    __imag__ x = im;
+    return x;
+}
+
+/* C's own complex product calls a slow helper. */
+INLINE scalar scalar_product(scalar x, scalar y) {
+    const real a = real_part(x), b = imaginary_part(x), c = real_part(y), d = imaginary_part(y);
+    return from_parts(a * c - b * d, a * d + b * c);
+}
+
+INLINE scalar conjugate_if(bool wanted, scalar x) { return wanted ? from_parts(real_part(x), -imaginary_part(x)) : x; }
+#else
+#define PARTS 1
+typedef real scalar;
+
+INLINE real real_part(scalar x) { return x; }
+INLINE scalar scalar_product(scalar x, scalar y) { return x * y; }
+INLINE scalar conjugate_if(bool wanted, scalar x) { return (void)wanted, x; }
+#endif
+
+INLINE real absolute(real x) { return REAL_FUNCTION(fabs)(x); }

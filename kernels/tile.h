@@ -1,0 +1,48 @@
+/* The interface to the register tiles that gen/tiles.py writes. */
+#pragma once
+#include "arithmetic.h"
+#include "tuning.h"
+
+#define tuned TYPED(tuned)
+
+/* Which elements of a result exist. */
+typedef enum { WHOLE, LOWER, UPPER } part;
+
+/* What neighbouring tiles have in common. A `step` moves along k, a `next` to the next column. */
+struct tile_job {
+    index_t depth;
+    index_t a_step; /* in a dot tile, where A runs along k, this moves to the next row */
+    index_t b_step, b_next, c_next;
+    scalar alpha, beta;
+    bool conjugate_a, conjugate_b;
+    part stored;               /* diagonal and dot tiles */
+    index_t diagonal_row;      /* where the diagonal crosses the tile's first column; may lie outside the tile */
+    const scalar *reciprocals; /* solve tiles: of the triangle's diagonal */
+};
+
+/* shapes[v - 1][c - 1] is v vectors (for dot tiles, v rows) by c columns, for c <= widest[v - 1]. */
+typedef struct {
+    index_t widest[TALLEST];
+    tile *shapes[TALLEST][MOST_COLUMNS];
+} tile_family;
+
+#define product_tiles TYPED(product_tiles)
+#define diagonal_tiles TYPED(diagonal_tiles)
+#define solve_tiles TYPED(solve_tiles)
+#define dot_tiles TYPED(dot_tiles)
+extern INTERNAL const tile_family product_tiles, diagonal_tiles, solve_tiles, dot_tiles;
+
+INLINE index_t vectors_for(index_t rows) { return (index_t)((uint64_t)(rows + WIDTH - 1) / WIDTH); }
+
+/* In vectors. A few rows take a single tile. */
+INLINE index_t tile_height(index_t rows, index_t usual) {
+    return vectors_for(rows) <= TALLEST ? vectors_for(rows) : usual;
+}
+INLINE index_t strided_height(index_t rows) { return tile_height(rows, tuned.strided_vectors); }
+
+INLINE lane_mask stored_rows(const tile_job *job, index_t rows, index_t column) {
+    const index_t diagonal = job->diagonal_row + column;
+    const index_t end = job->stored == UPPER ? min(rows, diagonal + 1) : rows;
+    const index_t first = job->stored == LOWER ? max(0, diagonal) : 0;
+    return first < end ? first_scalars(end - first) << PARTS * first : 0;
+}

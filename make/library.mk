@@ -1,0 +1,50 @@
+# libblas.so.3
+
+UNTYPED = errors guard scratch
+TYPED = $(filter-out $(UNTYPED),$(basename $(notdir $(wildcard $(srcdir)/kernels/*.c))))
+GENERATED = solve_tiles diagonal_tiles product_tiles dot_tiles fronts
+each_precision = $(foreach p,$(PRECISIONS),$(foreach name,$2,$1/$p/$(name)$3))
+
+# All but the settings.
+CORE_OBJECTS = $(call each_precision,build/obj/gen,$(GENERATED),.o) \
+    $(call each_precision,build/obj/kernels,$(TYPED),.o) $(UNTYPED:%=build/obj/kernels/%.o)
+TUNED_OBJECTS = $(call each_precision,build/obj/gen,tuned,.o)
+LIBRARY_LIBS = -lm
+
+RESULTS = results/$(MACHINE)
+RECORD = $(or $(GIVEN_RECORD),$(wildcard $(RESULTS)/record.json))
+
+all: build/lib/libblas.so
+
+build/lib/libblas.so: build/lib/libblas.so.3
+	@ln -sf libblas.so.3 $@
+
+build/lib/libblas.so.3: $(CORE_OBJECTS) $(TUNED_OBJECTS)
+	$(call link,-shared -Xlinker -soname=libblas.so.3 -z nodelete $(LIBRARY_LIBS))
+
+# The generator leaves unchanged files alone; the stamps say when it last ran.
+build/gen/sources.stamp: $(GENERATOR) build/flags
+	$(call announce,generate) $(GENERATE) --architecture=$(ARCHITECTURE) --out=build sources && touch $@
+
+build/gen/tuned.from: FORCE
+	$(call remember,$(CACHES) $(if $(RECORD),$(shell cksum $(RECORD))))
+
+build/gen/tuned.stamp: $(GENERATOR) build/flags build/gen/tuned.from
+	$(call announce,generate) $(GENERATE) --caches=$(CACHES) $(RECORD:%=--record=%) --out=build/gen tuned && touch $@
+
+$(call each_precision,build/gen,$(GENERATED),.c) $(call each_precision,build/gen,vector,.h) \
+    build/gen/settings.h build/gen/instruction_sets.h build/include/cblas.h: build/gen/sources.stamp ;
+$(call each_precision,build/gen,tuned,.c): build/gen/tuned.stamp ;
+
+# $1 is a folder of sources that are compiled once for each precision, and $2 the precision.
+define typed_rule
+build/obj/$1/$2/%.o: $(srcdir)/$1/%.c build/flags | build/gen/sources.stamp
+	$$(call compile,$$(call typed_flags,$2))
+endef
+$(foreach p,$(PRECISIONS),$(eval $(call typed_rule,kernels,$p)))
+
+build/obj/gen/%.o: build/gen/%.c build/flags | build/gen/sources.stamp
+	$(call compile,$(call typed_flags,$(*D)))
+
+build/obj/%.o: $(srcdir)/%.c build/flags | build/gen/sources.stamp
+	$(call compile,$(OWN_FLAGS))
