@@ -23,5 +23,5 @@ include config.mk
 config.mk: $(srcdir)/configure
 	@if [ -f config.status ]; then sh config.status --quiet; else sh $<; fi && touch $@
 
-include $(addprefix $(srcdir)/make/,rules.mk library.mk)
+include $(addprefix $(srcdir)/make/,rules.mk library.mk tune.mk check.mk $(if $(filter tidy,$(MAKECMDGOALS)),lint.mk))
 endif

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import json
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -27,12 +29,14 @@ def print_description(args: argparse.Namespace) -> None:
 def write_sources(args: argparse.Namespace) -> None:
     """Write everything that does not depend on tuning."""
     replace_file(args.out / "include/cblas.h", fronts.cblas_header())
+    replace_file(args.out / "include/blas_fortran.h", fronts.fortran_header())
     replace_file(args.out / "gen/settings.h", settings.settings_header())
     replace_file(args.out / "gen/instruction_sets.h", vectors.features_header(args.isa, args.architecture))
     for letter, target in targets(args).items():
         folder = args.out / "gen" / letter
         replace_file(folder / "vector.h", vectors.vector_header(target))
         replace_file(folder / "fronts.c", fronts.fronts_source(target.precision))
+        replace_file(folder / "defaults.c", settings.tuned_source(target, settings.defaults(target, args.caches)))
         for kind in tiles.KINDS:
             replace_file(folder / f"{kind}_tiles.c", tiles.family_source(target, kind))
 
@@ -48,11 +52,13 @@ def write_tuned(args: argparse.Namespace) -> None:
 
 
 def print_model(args: argparse.Namespace) -> None:
-    """Print the model's settings for the given caches, then the tile shapes worth trying."""
+    """Print the model's settings for the probe's caches, then the number of tile shapes worth trying, and each."""
     target = targets(args)[args.precision]
-    print(*(f"{name}={value}" for name, value in settings.defaults(target, args.caches).items()))
-    for height in range(2, target.tallest + 1):
-        print(height, target.widest(height))
+    measured = [level["bytes"] for level in json.loads(args.probe.read_bytes())["levels"] if level["bytes"]]
+    values = settings.defaults(target, measured or args.caches)
+    print(*(values[name] for name in settings.SETTINGS))
+    heights = range(2, target.tallest + 1)
+    print(len(heights), *(f"{height} {target.widest(height)}" for height in heights))
 
 
 def write_candidate(args: argparse.Namespace) -> None:
@@ -62,7 +68,7 @@ def write_candidate(args: argparse.Namespace) -> None:
 
 
 def numbers(text: str) -> list[int]:
-    return [int(word) for word in text.split(",")]
+    return [int(word) for word in re.split("[,-]", text)]
 
 
 def main() -> None:
@@ -72,7 +78,8 @@ def main() -> None:
     parser.add_argument("--compiler", help="its name and version")
     parser.add_argument("--precision", choices=PRECISIONS)
     parser.add_argument("--caches", type=numbers, help="bytes in each level, with commas")
-    parser.add_argument("--variant", type=numbers, help="vectors,columns,unroll,prefetch")
+    parser.add_argument("--variant", type=numbers, help="vectors-columns-unroll-prefetch")
+    parser.add_argument("--probe", type=Path, help="what the probe printed")
     parser.add_argument("--record", type=Path)
     parser.add_argument("--out", type=Path)
     commands = parser.add_subparsers(required=True, dest="command")

@@ -99,3 +99,18 @@ def cblas_header() -> str:
     )
     code.add("", "#ifdef __cplusplus", "}", "#endif", "#endif")
     return code.text()
+
+
+def fortran_header() -> str:
+    code = Code(__name__, "the Fortran entry points, declared for C")
+    code.add("#pragma once")
+    for routine in ROUTINES:
+        code.add("")
+        for letter, name in routine.names.items():
+            precision = PRECISIONS[letter]
+            scalar = precision.real + " _Complex" * (precision.parts - 1)
+            declared = (fortran_parameter(argument)[0] for argument in routine.arguments)
+            code.listed(
+                f"void {name}_(", (d.replace("real", precision.real).replace("scalar", scalar) for d in declared), ");"
+            )
+    return code.text()

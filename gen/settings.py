@@ -56,10 +56,10 @@ def model_block(cache_bytes: int, word_bytes: int) -> int:
     return isqrt(cache_bytes // word_bytes // 3)
 
 
-def default_tile(target: Target) -> tuple[int, int]:
-    """The most arithmetic for each load."""
-    parts = target.precision.parts
-    return max(target.shapes(), key=lambda s: (s[0] * s[1], s[0] * s[1] / (s[0] + s[1] * parts)))
+def fullest_tiles(target: Target) -> list[tuple[int, int]]:
+    """The shapes with the most sums, lowest first."""
+    most = max(vectors * columns for vectors, columns in target.shapes())
+    return [(v, c) for v, c in target.shapes() if v * c == most]
 
 
 def defaults(target: Target, caches: Sequence[int]) -> Values:
@@ -68,31 +68,32 @@ def defaults(target: Target, caches: Sequence[int]) -> Values:
     second, last = caches[min(1, len(caches) - 1)], caches[-1]
     b = model_block(second, word)
     depth = min(SETTINGS["block_depth"].most, b * 3 // 2 // 8 * 8)
-    vectors, columns = default_tile(target)
+    # A wide tile takes the least of packed A from the second level; a tall one has the fewest strides to follow.
+    (vectors, columns), (tallest, _) = fullest_tiles(target)[0], fullest_tiles(target)[-1]
     values = {
         "tile_vectors": vectors,
         "tile_columns": columns,
         "unroll": 4,
         "prefetch": 0,
-        "strided_vectors": min(3, vectors),
+        "strided_vectors": tallest,
         "tiny_size": 32,
         "block_depth": depth,
-        "block_rows": b * b * 3 // 2 // max(1, depth),
+        "block_rows": b * b // max(1, depth),
         "block_columns": min(4096, model_block(last, word) ** 2 // max(1, depth)),
         "dot_depth": 2048,
-        "stream_size": last // 2 // word,
+        "stream_size": last // 4 // word,
         "stream_depth": 32,
         "pack_a": 400,
         "pack_split_a": 256,
         "pack_colliding_a": 64,
         "pack_b": NEVER,
-        "pack_strided_b": 800,
+        "pack_strided_b": 2000,
         "pack_colliding_b": 256,
         "transpose_cost": 500,
         "dot_step_cost": 120,
         "dot_end_cost": 500,
         "solve_leaf": 256,
-        "thin_solve_leaf": 64,
+        "thin_solve_leaf": 96,
     }
     return {name: max(SETTINGS[name].least, min(SETTINGS[name].most, value)) for name, value in values.items()}
 

@@ -16,6 +16,9 @@ RECORD = $(or $(GIVEN_RECORD),$(wildcard $(RESULTS)/record.json))
 
 all: build/lib/libblas.so
 
+.PHONY: ready-to-link
+ready-to-link: $(CORE_OBJECTS) $(TUNED_OBJECTS)
+
 build/lib/libblas.so: build/lib/libblas.so.3
 	@ln -sf libblas.so.3 $@
 
@@ -24,16 +27,17 @@ build/lib/libblas.so.3: $(CORE_OBJECTS) $(TUNED_OBJECTS)
 
 # The generator leaves unchanged files alone; the stamps say when it last ran.
 build/gen/sources.stamp: $(GENERATOR) build/flags
-	$(call announce,generate) $(GENERATE) --architecture=$(ARCHITECTURE) --out=build sources && touch $@
+	$(call announce,generate) $(GENERATE) --architecture=$(ARCHITECTURE) --caches=$(CACHES) --out=build sources \
+	    && touch $@
 
 build/gen/tuned.from: FORCE
-	$(call remember,$(CACHES) $(if $(RECORD),$(shell cksum $(RECORD))))
+	$(call remember,$(if $(RECORD),$(shell cksum <$(RECORD))))
 
 build/gen/tuned.stamp: $(GENERATOR) build/flags build/gen/tuned.from
 	$(call announce,generate) $(GENERATE) --caches=$(CACHES) $(RECORD:%=--record=%) --out=build/gen tuned && touch $@
 
-$(call each_precision,build/gen,$(GENERATED),.c) $(call each_precision,build/gen,vector,.h) \
-    build/gen/settings.h build/gen/instruction_sets.h build/include/cblas.h: build/gen/sources.stamp ;
+$(call each_precision,build/gen,$(GENERATED) defaults,.c) $(call each_precision,build/gen,vector,.h) \
+    build/gen/settings.h build/gen/instruction_sets.h build/include/cblas.h build/include/blas_fortran.h: build/gen/sources.stamp ;
 $(call each_precision,build/gen,tuned,.c): build/gen/tuned.stamp ;
 
 # $1 is a folder of sources that are compiled once for each precision, and $2 the precision.

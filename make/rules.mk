@@ -15,7 +15,8 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 typed_flags = $(ISA_FLAGS) -DPRECISION_$1 -iquote build/gen/$1
 
 quote = '$(subst ','\'',$1)'
-announce = $(if $(V),,@printf '  %-8s %s\n' $1 $@;) mkdir -p $(@D);
+SILENT = $(findstring s,$(firstword -$(MAKEFLAGS)))
+announce = $(if $(V)$(SILENT),,@printf '  %-8s %s\n' $1 $@;) mkdir -p $(@D);
 compile = $(call announce,compile) $(COMPILE) $1 -MMD -MP -MT $@ -MF $@.d.part -c $< -o $@.part \
     && mv $@.d.part $@.d && mv $@.part $@
 link = $(call announce,link) $(LINK) $(filter %.o,$^) $1 -o $@.part && mv $@.part $@
@@ -25,6 +26,6 @@ remember = @mkdir -p $(@D); printf '%s\n' $(call quote,$1) >$@.part; \
     if cmp -s $@.part $@; then rm $@.part; else mv $@.part $@; fi
 
 build/flags: FORCE
-	$(call remember,$(COMPILER) $(COMPILE) $(LINK) $(ISA) $(ISA_FLAGS) $(PROBE_FLAGS))
+	$(call remember,$(COMPILER) $(COMPILE) $(LINK) $(ISA) $(ISA_FLAGS) $(CACHES) $(PROBE_FLAGS))
 
 -include $(wildcard build/obj/*/*.d build/obj/*/*/*.d)

@@ -1,0 +1,71 @@
+# make tune, and what the tuner asks make for while it runs.
+
+BUDGET = 300
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+STAGED = $(RESULTS)/unfinished
+REPORT = PYTHONPATH=$(srcdir) $(PYTHON) -B -m tune.report
+
+objects_of = $(patsubst $(srcdir)/%.c,build/obj/%.o,$(filter-out $(2:%=$(srcdir)/$1/%.c),$(wildcard $(srcdir)/$1/*.c)))
+RATE_OBJECTS = build/obj/probe/s/rates.o build/obj/probe/d/rates.o
+$(foreach p,s d,$(eval $(call typed_rule,probe,$p)))
+build/obj/probe/%.o: OWN_FLAGS = $(PROBE_FLAGS)
+
+build/libexec/probe: $(call objects_of,probe,rates) $(RATE_OBJECTS) build/obj/kernels/guard.o
+	$(call link,$(PROBE_LIBS) -lm)
+
+TUNER_OBJECTS = $(call objects_of,tune,tunable) $(RATE_OBJECTS) build/obj/probe/json.o build/obj/probe/topology.o
+TUNER_LIBS = $(filter -lhwloc,$(PROBE_LIBS)) -ldl -lm
+build/libexec/tuner: $(TUNER_OBJECTS)
+	$(call link,$(TUNER_LIBS))
+
+build/tune/libtunable.so: $(CORE_OBJECTS) $(call each_precision,build/obj/gen,defaults,.o) build/obj/tune/tunable.o
+	$(call link,-shared $(LIBRARY_LIBS))
+
+build/tune/probe.json:
+	build/libexec/probe >$@.part && mv $@.part $@
+
+build/tune/model-%: build/tune/probe.json
+	$(GENERATE) --precision=$* --caches=$(CACHES) --probe=$< model >$@.part && mv $@.part $@
+
+build/tune/tiles/%.so:
+	$(GENERATE) --precision=$(*D) --variant=$(*F) --out=$(@:.so=.c) candidate
+	$(COMPILE) $(call typed_flags,$(*D)) $(LDFLAGS) -shared $(@:.so=.c) -o $@.part && mv $@.part $@
+
+.PHONY: tune tune-tools tune-search tune-install report
+
+# configure runs again first, in case the processor or compiler has changed.
+tune:
+	@case $(call quote,$(BUDGET)) in '' | *[!0-9]*) echo 'attune: BUDGET is a whole number of seconds' >&2; exit 2;; esac
+	@started=$$(date +%s) && sh config.status --quiet && echo 'Building the kernels and the tuner' \
+	    && $(MAKE) -s $(JOBS) tune-tools && $(MAKE) -s tune-search SPENT=$$(($$(date +%s) - started)) \
+	    && $(MAKE) -s $(JOBS) tune-install
+
+ifeq ($(RUNS_HERE)$(GIVEN_RECORD),yes)
+tune-tools: build/libexec/probe build/libexec/tuner build/tune/libtunable.so
+else
+tune-tools:
+	$(error $(if $(GIVEN_RECORD),This build takes its settings from a record; configure without --with-record to tune,\
+	    This machine cannot run $(ISA) code; tune on one that can, and bring its record here with --with-record))
+endif
+
+SOURCES = $(GENERATOR) $(wildcard $(foreach folder,kernels probe tune,$(srcdir)/$(folder)/*.[ch]))
+
+tune-search: export ATTUNE_PROCESSOR = $(PROCESSOR)
+tune-search: export ATTUNE_COMPILER = $(COMPILER)
+tune-search: export ATTUNE_FLAGS = $(CFLAGS)
+tune-search:
+	@mkdir -p $(STAGED)
+	@MAKE=$(call quote,$(MAKE)) exec build/libexec/tuner $(BUDGET) $(SPENT) \
+	    "$(MACHINE) $$(cat build/flags $(sort $(SOURCES)) | cksum)" $(STAGED)/record.json
+
+# All that needs room on the disk comes first. The renames at the end need none, and ignore Ctrl-C.
+tune-install:
+	@$(REPORT) write $(STAGED)/record.json
+	@if [ -f $(RESULTS)/record.json ]; then cp -p $(RESULTS)/record.json $(STAGED)/previous-record.json; fi
+	@$(MAKE) RECORD=$(STAGED)/record.json ready-to-link
+	@trap '' INT TERM HUP; $(MAKE) RECORD=$(STAGED)/record.json all && mv $(STAGED)/* $(RESULTS)/ \
+	    && rmdir $(STAGED) && rm -f build/tune/journal build/tune/log
+	@$(REPORT) summary $(RESULTS)/record.json
+
+report:
+	@$(REPORT) write $(or $(RECORD),$(error There is no record yet; run make tune))

@@ -1,0 +1,40 @@
+#include "level3_cases.h"
+
+enum { TWO_TILES_HIGH = 2 * TALLEST * WIDTH + 1, TWO_TILES_WIDE = 2 * MOST_COLUMNS + 1 };
+
+static void every_size_through_two_tiles(level3_case *run) {
+    for (int m = 0; m <= TWO_TILES_HIGH; m++)
+        for (int n = 0; n <= TWO_TILES_WIDE; n++)
+            for (int turn = 0; turn < repeats(2); turn++) {
+                restore_settings(), deny_memory(false);
+                run(m, n, between(0, 9));
+                force_random_settings();
+                run(between(0, 1) ? m : n, between(0, 1) ? n : m / 2, between(0, 2 * WIDTH + 2));
+            }
+}
+
+static void forced_blocks(level3_case *run) {
+    for (int turn = 0; turn < repeats(400); turn++) {
+        force_random_settings();
+        run(between(1, 100), between(1, 60), between(1, 50));
+    }
+}
+
+static void thin_and_large_shapes(level3_case *run) {
+    for (int turn = 0; turn < repeats(12); turn++) {
+        deny_memory(turn % 3 == 0);
+        run(between(1, 20), between(1, 20), between(500, 5000));
+        run(between(260, 600), between(1, 9), between(1, 12));
+        run(between(1, 9), between(260, 400), between(1, 30));
+        if (turn % 4 == 0) run(between(100, 280), between(100, 200), between(300, 560));
+    }
+}
+
+#define TESTS_FOR(routine)                                                                                             \
+    TEST(routine##_every_size_through_two_tiles) { every_size_through_two_tiles(routine##_case); }                     \
+    TEST(routine##_forced_blocks) { forced_blocks(routine##_case); }                                                   \
+    TEST(routine##_thin_and_large_shapes) { thin_and_large_shapes(routine##_case); }
+
+TESTS_FOR(gemm)
+TESTS_FOR(syrk)
+TESTS_FOR(trsm)

@@ -1,0 +1,44 @@
+/* The tuner's and probe's reasoning, on made-up measurements. */
+#include <math.h>
+
+#include "../../probe/memory.h"
+#include "../../tune/trial.h"
+#include "../library/check.h"
+
+static verdict judged(double gain, double scatter, int rounds) {
+    double gains[100];
+    for (int i = 0; i < rounds; i++) gains[i] = gain + scatter * uniform();
+    trial result = {0};
+    judge(&result, gains, rounds);
+    return result.found;
+}
+
+TEST(a_clear_gain_or_loss_is_seen) { CHECK(judged(0.05, 0.01, 8) == FASTER && judged(-0.05, 0.01, 8) == SLOWER); }
+
+TEST(too_few_rounds_decide_nothing) { CHECK(judged(0.5, 0, 3) == NO_DIFFERENT); }
+
+TEST(noise_alone_seldom_wins) {
+    int wins = 0;
+    for (int turn = 0; turn < 2000; turn++) wins += judged(0, 0.3, between(6, 40)) == FASTER;
+    CHECK(wins < 20);
+}
+
+TEST(one_interrupted_round_does_not_win) {
+    trial result = {0};
+    judge(&result, (double[]){0.001, -0.002, 3, 0, 0.002, -0.001}, 6);
+    CHECK(result.found == NO_DIFFERENT);
+}
+
+TEST(cache_levels_are_found_in_a_noisy_curve) {
+    memory_curve curve = {0};
+    for (size_t bytes = 4096; bytes <= 256 << 20; bytes += ((size_t)1 << ilogb((double)bytes)) / 4) {
+        const double latency = bytes <= 32 << 10 ? 1 : bytes <= 1280 << 10 ? 4 : bytes <= 12 << 20 ? 15 : 90;
+        const double spike = curve.count % 7 == 3 && bytes < 8 << 20 ? 3 : 1;
+        curve.points[curve.count++] =
+            (memory_point){.bytes = bytes, .latency_ns = latency * spike * (1 + uniform() / 20)};
+    }
+    memory_level levels[MOST_LEVELS];
+    CHECK(find_levels(&curve, levels) == 4);
+    CHECK(levels[0].bytes == 32 << 10 && levels[1].bytes == 1280 << 10 && levels[2].bytes == 12 << 20 &&
+          levels[3].bytes == 0);
+}

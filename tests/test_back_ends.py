@@ -1,0 +1,56 @@
+"""The library's tests again, on every instruction set and compiler, and under the sanitizers."""
+
+import platform
+import unittest
+
+from support import BUILD, CC, PROGRAMS, Build, need, new_folder, refusal, run, run_library_tests
+
+from gen import host
+from gen.isa import INSTRUCTION_SETS
+
+STRICT = "CFLAGS=-O2 -Werror"
+
+
+def check_back_end(isa, *options):
+    architecture, launcher = INSTRUCTION_SETS[isa].architecture, []
+    if architecture not in ("", platform.machine()):
+        need(f"{architecture}-linux-gnu-gcc", f"qemu-{architecture}")
+        options += (f"CC={architecture}-linux-gnu-gcc",)
+        launcher = [f"qemu-{architecture}", "-L", f"/usr/{architecture}-linux-gnu"]
+    build = Build(f"--isa={isa}", *options)
+    build.make("check-programs")
+    if not launcher and isa not in host.usable_sets(platform.machine()):
+        raise unittest.SkipTest(f"compiled, but this processor lacks {isa}")
+    run_library_tests(build, launcher)
+
+
+class BackEnds(unittest.TestCase):
+    def test_avx512(self):
+        check_back_end("avx512", STRICT)
+
+    def test_avx2(self):
+        check_back_end("avx2", STRICT)
+
+    def test_neon(self):
+        check_back_end("neon", STRICT)
+
+    def test_portable(self):
+        check_back_end("portable", STRICT)
+
+    def test_clang(self):
+        need("clang")
+        check_back_end(host.usable_sets(platform.machine())[0], "CC=clang", STRICT)
+
+    def test_sanitizers(self):
+        # The portable set reads partial vectors lane by lane, where the address sanitizer sees every access.
+        need("clang")
+        check_back_end("portable", "CC=clang", "CFLAGS=-O1 -fsanitize=address,undefined -fno-sanitize-recover=all")
+
+    def test_an_older_processor_gets_a_message(self):
+        need("qemu-x86_64")
+        if '"portable"' in (BUILD / "gen/instruction_sets.h").read_text() or platform.machine() != "x86_64":
+            self.skipTest("this build runs on every processor of its architecture")
+        client = new_folder() / "client"
+        run(*CC, PROGRAMS / "client.c", f"-I{BUILD}/include", f"-L{BUILD}/lib", "-lblas", "-ldl", "-o", client)
+        message = refusal("qemu-x86_64", "-cpu", "Nehalem", client, env={"LD_LIBRARY_PATH": f"{BUILD}/lib"})
+        self.assertIn("tune again", message)

@@ -1,0 +1,169 @@
+"""make tune from end to end. These check what it does, never how fast anything is."""
+
+import contextlib
+import functools
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import unittest
+
+from support import ENVIRONMENT, PROGRAMS, Build, new_folder, refusal, run, source_link
+
+SHORT = "BUDGET=16"
+
+
+@functools.lru_cache(maxsize=None)
+def tuned_build():
+    compiler = shutil.copy(PROGRAMS / "saboteur", new_folder())
+    build = Build(f"CC={compiler}")
+    build.make("tune-tools", "build/tests/one_trial")
+    build.first_output = build.make("tune", "BUDGET=25")
+    build.first_record = build.record
+    return build
+
+
+def state(build):
+    return build.library.read_bytes(), build.record_path.read_bytes()
+
+
+def interrupt_tune(build, signal_number):
+    journal = build.folder / "build/tune/journal"
+    journal.unlink(missing_ok=True)
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    restore_ctrl_c = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        ["make", "tune"], cwd=build.folder, env=ENVIRONMENT, start_new_session=True, preexec_fn=restore_ctrl_c, **quiet
+    ) as make:
+        while make.poll() is None and not (journal.exists() and journal.stat().st_size > 2000):
+            time.sleep(0.1)
+        os.killpg(make.pid, signal_number)
+    run("flock", journal, "true")  # waits until the tuner has gone
+    assert make.returncode != 0
+
+
+@contextlib.contextmanager
+def busy_loop(cpu):
+    with subprocess.Popen(["taskset", "-c", cpu, sys.executable, "-c", "while True: pass"]) as loop:
+        try:
+            yield
+        finally:
+            loop.kill()
+
+
+class Tune(unittest.TestCase):
+    def test_leaves_a_library_a_record_and_a_report(self):
+        build = tuned_build()
+        for expected in ("left]", "GFLOP/s", "of peak", "Gain over the defaults", "report.html", "-lblas"):
+            self.assertIn(expected, build.first_output)
+        self.assertTrue(build.first_record["search"]["candidates"] and build.first_record["probes"]["levels"])
+        self.assertIn("<h2>The verdict", build.record_path.with_name("report.html").read_text())
+        self.assertNotRegex(build.make(), "compile|link")
+
+    def test_bad_candidates_get_their_verdicts(self):
+        folder = tuned_build().folder
+        verdicts = {"compile": "did not compile", "crash": "crashed", "hang": "hung", "wrong": "wrong answer"}
+        for unroll, (sabotage, verdict) in enumerate(verdicts.items(), 11):
+            found = run("build/tests/one_trial", unroll, cwd=folder, env={"SABOTAGE": sabotage, "MAKE": "make"})
+            self.assertEqual(found.strip(), verdict)
+
+    def test_bad_candidates_are_recorded_and_skipped(self):
+        build = tuned_build()
+        self.assertIn("failed and were skipped", build.make("tune", SHORT, env={"SABOTAGE": "wrong"}))
+        self.assertIn("wrong answer", [row["verdict"] for row in build.record["search"]["candidates"]])
+        defaults = (build.folder / "build/gen/d/defaults.c").read_text()
+        self.assertIn(f".tile_vectors = {build.record['winners']['d']['tile_vectors']},", defaults)
+
+    def test_a_budget_below_the_build_time_gives_the_defaults_and_keeps_the_last_record(self):
+        build = tuned_build()
+        before = build.record_path.read_bytes()
+        self.assertIn("the model's defaults", build.make("tune", "BUDGET=1"))
+        generated = build.folder / "build/gen/d"
+        self.assertEqual((generated / "tuned.c").read_text(), (generated / "defaults.c").read_text())
+        self.assertEqual(build.record_path.with_name("previous-record.json").read_bytes(), before)
+        self.assertIn("whole number", refusal("make", "tune", "BUDGET=5m", cwd=build.folder))
+
+    def test_ctrl_c_changes_nothing_and_the_next_run_resumes(self):
+        build = tuned_build()
+        before = state(build)
+        interrupt_tune(build, signal.SIGINT)
+        self.assertEqual(state(build), before)
+        self.assertIn("resuming after", build.make("tune", SHORT))
+
+    def test_a_kill_changes_nothing_and_another_processor_starts_again(self):
+        build = tuned_build()
+        before = state(build)
+        interrupt_tune(build, signal.SIGKILL)
+        self.assertEqual(state(build), before)
+        self.assertNotIn("resuming", build.make("tune", SHORT, "MACHINE=another"))
+        shutil.rmtree(build.folder / "results/another")
+        build.make()
+
+    def test_a_full_disk_changes_nothing(self):
+        build = tuned_build()
+        staged, before = build.record_path.with_name("unfinished"), state(build)
+        for name in ("record.json", "report.html.part"):
+            staged.mkdir()
+            (staged / name).symlink_to("/dev/full")
+            self.assertIn("No space left", refusal("make", "tune", "BUDGET=1", cwd=build.folder))
+            self.assertEqual(state(build), before)
+            shutil.rmtree(staged)
+
+    def test_a_busy_core_is_reported(self):
+        build, cpu = tuned_build(), str(min(os.sched_getaffinity(0)))
+        with busy_loop(cpu):
+            self.assertIn("noisy", run("taskset", "-c", cpu, "make", "tune", "BUDGET=25", cwd=build.folder))
+
+
+class WithRecord(unittest.TestCase):
+    def test_rebuilds_the_same_library(self):
+        tuned = tuned_build()
+        record = tuned.record
+        record["winners"]["d"].update(unroll=3, block_depth=100)
+        tuned.record_path.write_text(json.dumps(record))
+        tuned.make()
+        copy = new_folder() / "my record.json"
+        copy.write_bytes(b"\xef\xbb\xbf" + json.dumps(record, indent=1).replace("\n", "\r\n").encode())
+        rebuilt = Build("CC=cc", f"--with-record={copy}")
+        copy.unlink()
+        rebuilt.make()
+        self.assertIn(".block_depth = 100,", (rebuilt.folder / "build/gen/d/tuned.c").read_text())
+        self.assertEqual(rebuilt.library.read_bytes(), tuned.library.read_bytes())
+        self.assertIn("without --with-record", refusal("make", "tune", cwd=rebuilt.folder))
+
+    def test_a_bad_record_gets_its_cause(self):
+        good = tuned_build().first_record
+        foreign = "avx2" if good["isa"] == "neon" else "neon"
+
+        def changed(**fields):
+            return json.dumps({**good, **fields})
+
+        def with_winners(**values):
+            return changed(winners={p: {**good["winners"][p], **values} for p in "sdcz"})
+
+        small_tiles = json.loads(with_winners(tile_vectors=1, tile_columns=1, strided_vectors=1))["winners"]
+        for text, cause in {
+            json.dumps(good)[:500]: "is damaged, or is not JSON",
+            "": "is damaged, or is not JSON",
+            "[1]": "is not a tuning record",
+            changed(version=99): "format version 99",
+            changed(isa="vax"): "does not know",
+            changed(isa=foreign, winners=small_tiles): "the compiler targets",
+            changed(winners={}): "no winners",
+            with_winners(block_depth=0): "block_depth is 0",
+            with_winners(unroll="4; evil()"): "not a whole number",
+            with_winners(tile_vectors=4, tile_columns=8): "do not fit the registers",
+        }.items():
+            folder = new_folder()
+            (folder / "record").write_text(text)
+            self.assertIn(cause, refusal(source_link() / "configure", "--with-record=record", cwd=folder))
+        self.assertIn("cannot be read", refusal(source_link() / "configure", "--with-record=none", cwd=new_folder()))
+
+    def test_names_stay_text_in_the_report(self):
+        path = new_folder() / "record.json"
+        path.write_text(json.dumps({**tuned_build().first_record, "processor": "<script>alert(1)</script>"}))
+        run(sys.executable, "-B", "-m", "tune.report", "write", path, cwd=source_link())
+        self.assertNotIn("<script>", path.with_name("report.html").read_text())

@@ -1,0 +1,1 @@
+"""The tuner is C; only its report is Python."""

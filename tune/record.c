@@ -1,0 +1,106 @@
+#include "record.h"
+
+#include <err.h>
+#include <math.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "instruction_sets.h"
+#include "progress.h"
+
+enum { FORMAT_VERSION = 1 };
+
+static const char *letter(int precision) { return (const char *[]){"d", "s", "z", "c"}[precision]; }
+
+static void write_from_make(json *out, const char *key, const char *variable) {
+    const char *value = getenv(variable);
+    json_text(out, key, value ? value : "");
+}
+
+static void write_identity(json *out) {
+    char date[32];
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&(time_t){time(NULL)}));
+    json_text(out, "format", "attune-record");
+    json_integer(out, "version", FORMAT_VERSION);
+    json_text(out, "date", date);
+    write_from_make(out, "processor", "ATTUNE_PROCESSOR");
+    write_from_make(out, "compiler", "ATTUNE_COMPILER");
+    write_from_make(out, "flags", "ATTUNE_FLAGS");
+    json_text(out, "isa", BUILT_FOR);
+}
+
+static void write_trial(json *out, const trial *t) {
+    const question *asked = &t->asked;
+    json_row(out, NULL);
+    json_text(out, "stage", asked->stage < stage_count ? stages[asked->stage].name : "confirmation");
+    json_text(out, "precision", letter(asked->precision));
+    json_text(out, "workload", family_name(asked->kind));
+    json_object(out, "changes");
+    write_settings(out, &asked->candidate, &asked->incumbent);
+    json_end(out);
+    json_text(out, "verdict", verdict_names[t->found]);
+    if (t->found <= SLOWER) {
+        json_number(out, "seconds", t->candidate_seconds);
+        json_number(out, "incumbent_seconds", t->incumbent_seconds);
+        json_number(out, "gain", expm1(t->gain));
+        json_number(out, "noise", expm1(t->noise));
+        json_integer(out, "rounds", t->rounds);
+        json_number(out, "cpu_share", t->cpu_share);
+    }
+    json_end(out);
+}
+
+static void write_search(json *out, const tune_run *run) {
+    const search *s = &run->outcome;
+    json_object(out, "search");
+    json_boolean(out, "ran", run->searched);
+    json_number(out, "budget_seconds", run->budget_seconds);
+    json_number(out, "seconds", round(seconds_spent()));
+    json_integer(out, "untried", s->untried);
+    json_row(out, "reverted");
+    for (int p = 0; p < PRECISIONS; p++) json_boolean(out, letter(p), s->reverted[p]);
+    json_end(out);
+    json_list(out, "candidates");
+    for (int i = 0; i < s->trial_count; i++) write_trial(out, &s->trials[i]);
+    json_end(out);
+    json_end(out);
+}
+
+static void write_speeds(json *out, const measurements *speeds) {
+    json_row(out, "peak_gflops");
+    for (int p = 0; p < PRECISIONS && speeds->count; p++) json_number(out, letter(p), speeds->peak_gflops[p]);
+    json_end(out);
+    json_list(out, "speeds");
+    for (const sample *s = speeds->samples; s < speeds->samples + speeds->count; s++) {
+        json_row(out, NULL);
+        json_text(out, "routine", s->shape.routine);
+        json_integer(out, "n", s->shape.n);
+        json_number(out, "gflops", 1e-9 * call_flops(&s->shape) / s->tuned_seconds);
+        json_number(out, "default_gflops", 1e-9 * call_flops(&s->shape) / s->default_seconds);
+        json_end(out);
+    }
+    json_end(out);
+}
+
+void write_record(const char *path, const tune_run *run) {
+    json out = {.file = fopen(path, "we")};
+    if (!out.file) err(1, "cannot write %s", path);
+    json_object(&out, NULL);
+    write_identity(&out);
+    json_object(&out, "winners");
+    for (int p = 0; p < PRECISIONS; p++) {
+        json_object(&out, letter(p));
+        write_settings(&out, &run->outcome.winners[p], NULL);
+        json_end(&out);
+    }
+    json_end(&out);
+    char *probes = run->searched ? read_text("build/tune/probe.json") : NULL;
+    json_verbatim(&out, "probes", probes ? probes : "null");
+    free(probes);
+    write_search(&out, run);
+    write_speeds(&out, &run->speeds);
+    json_end(&out);
+    if (fflush(out.file) != 0 || ferror(out.file) || fsync(fileno(out.file)) != 0 || fclose(out.file) != 0)
+        err(1, "cannot write %s", path);
+}

@@ -1,0 +1,1 @@
+"""Turns a tuning record into report.html and a summary for the terminal."""

@@ -1,0 +1,80 @@
+"""The conclusions that the report and the summary share."""
+
+from __future__ import annotations
+
+from statistics import median
+from typing import Any, Dict, NamedTuple
+
+Record = Dict[str, Any]
+
+PRECISION_NAMES = {"d": "double", "s": "single", "z": "double complex", "c": "single complex"}
+FAILURES = ("did not compile", "crashed", "hung", "wrong answer")
+BUSY_SHARE = 0.85
+NOISY = 0.03
+
+
+class Headline(NamedTuple):
+    routine: str
+    n: int
+    gflops: float
+    share_of_peak: float
+    gain: float
+
+
+def headlines(record: Record) -> list[Headline]:
+    """Each routine at the largest size that was timed."""
+    largest = {row["routine"]: row for row in sorted(record["speeds"], key=lambda row: row["n"])}
+    return [
+        Headline(
+            name,
+            row["n"],
+            row["gflops"],
+            row["gflops"] / record["peak_gflops"][name[0]],
+            row["gflops"] / row["default_gflops"] - 1,
+        )
+        for name, row in largest.items()
+    ]
+
+
+def timed_candidates(record: Record) -> list[Record]:
+    return [row for row in record["search"]["candidates"] if row["verdict"] not in FAILURES]
+
+
+def confirmed_gains(record: Record, letter: str) -> dict[str, float]:
+    """Gain over the defaults for each workload, on shapes that the search did not use."""
+    if record["search"]["reverted"][letter]:
+        return {}
+    rows = (row for row in timed_candidates(record) if row["stage"] == "confirmation" and row["precision"] == letter)
+    return {row["workload"]: row["gain"] for row in rows}
+
+
+def gain_sentence(record: Record, letter: str) -> str:
+    gains = confirmed_gains(record, letter)
+    if not gains:
+        return "nothing beat the defaults, so they stay"
+    best = max(gains, key=lambda workload: gains[workload])
+    return f"{sum(gains.values()) / len(gains):+.1%} on average, {gains[best]:+.1%} on {best} calls"
+
+
+def warnings(record: Record) -> list[str]:
+    search, timed = record["search"], timed_candidates(record)
+    if not search["ran"]:
+        return [
+            f"The budget of {search['budget_seconds']:g} s left no time after the build, "
+            "so the library has the model's defaults."
+        ]
+    found = []
+    shares = [row["cpu_share"] for row in timed]
+    noises = [row["noise"] for row in timed if row["noise"] is not None]
+    if (busy := sum(share < BUSY_SHARE for share in shares)) > len(shares) / 5:
+        found.append(
+            f"The machine was noisy: other programs took the core during {busy} of {len(shares)} trials. "
+            "Only clear gains were kept, and the speeds shown may be low. Tune again when it is idle."
+        )
+    elif noises and median(noises) > NOISY:
+        found.append(f"The machine was noisy: gains under {median(noises):.0%} could not be told from chance.")
+    if failed := len(search["candidates"]) - len(timed):
+        found.append(f"{failed} candidates failed and were skipped; the record says how.")
+    if search["untried"]:
+        found.append(f"{search['untried']} candidates did not fit in the budget; make tune BUDGET=900 tries more.")
+    return found

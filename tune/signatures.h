@@ -1,0 +1,21 @@
+/* What the timing harness knows about each routine. */
+#pragma once
+#include "call.h"
+
+enum { OUTPUT = 2, OPERANDS = 3 };
+
+typedef struct {
+    int rows, columns;
+    bool invertible;
+} extent;
+
+typedef struct {
+    /* A letter for each argument: f a flag; m, n, k; x alpha; y beta; p pivots; i info. A, B and C are the operands
+     * with their leading dimensions, or in lower case with an increment of 1. C is the output. NULL for an unknown
+     * routine. */
+    const char *arguments;
+    double flops; /* in real arithmetic */
+    extent operands[OPERANDS];
+} signature;
+
+signature describe_call(const call *shape);

@@ -1,0 +1,44 @@
+/* A variant is one precision's settings. This reads, compiles and applies them. */
+#pragma once
+#include "../probe/json.h"
+#include "process.h"
+#include "tuning.h"
+
+/* In order of how much people use them. Precisions are indexes into this. */
+#define PRECISION_LETTERS "dszc"
+enum { PRECISIONS = 4, MOST_SHAPES = 8 };
+
+typedef enum {
+#define NUMBER_SETTING(name, ...) SET_##name,
+    EACH_SETTING(NUMBER_SETTING) SETTINGS
+} setting;
+
+typedef struct {
+    index_t values[SETTINGS];
+} variant;
+
+/* What the generator proposes for the measured caches. */
+typedef struct {
+    variant seed;
+    int shape_count;
+    index_t shapes[MOST_SHAPES][2];
+} model;
+
+extern const char *const setting_names[SETTINGS];
+
+void *tunable_library(void);
+variant default_variant(int precision);
+bool read_model(int precision, model *found);
+
+variant with_setting(variant base, setting which, index_t value); /* clamped to the setting's limits */
+bool same_variant(const variant *a, const variant *b);
+
+/* Compiles the variant's tile if need be. */
+ending compile_variant(int precision, const variant *wanted, double limit_seconds);
+
+/* Loads compiled code, so only a child process may call it. */
+tuning load_variant(int precision, const variant *wanted);
+void apply_tuning(int precision, const tuning *loaded);
+
+/* Writes the settings that differ from `base`, or all of them if it is NULL. */
+void write_settings(json *out, const variant *chosen, const variant *base);

@@ -1,0 +1,65 @@
+#include "workloads.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "../probe/random.h"
+
+typedef struct {
+    int least, most;
+} range;
+
+/* A family takes its routines in turn. Each call deals the three ranges out to its sizes. */
+static const struct {
+    const char *name, *routines[4];
+    int calls;
+    range sizes[3];
+} families[FAMILIES] = {
+    [LARGE] = {"large", {"gemm", "gemm", "syrk"}, 3, {{900, 1300}, {900, 1300}, {700, 1100}}},
+    [MIDDLE] = {"middle", {"gemm", "gemm", "syrk"}, 18, {{48, 600}, {48, 600}, {48, 600}}},
+    [SMALL] = {"small", {"gemm", "syrk", "trsm"}, 24, {{8, 200}, {8, 200}, {8, 200}}},
+    [SKINNY] = {"skinny", {"gemm", "gemm", "gemm", "syrk"}, 32, {{2, 32}, {2, 600}, {256, 1500}}},
+    [STREAMED] = {"streamed", {"gemm"}, 4, {{4, 32}, {1500, 2600}, {1500, 2600}}},
+    [SOLVES] = {"solves", {"trsm"}, 8, {{100, 800}, {100, 800}, {100, 800}}},
+    [THIN_SOLVES] = {"thin solves", {"trsm"}, 12, {{2, 7}, {60, 900}, {60, 900}}},
+};
+
+const char *family_name(family kind) { return families[kind].name; }
+
+/* Log-uniform, and one in four a power of two, since programs like those and caches do not. */
+static int draw_size(range sizes, double shrink, uint64_t *seed) {
+    const double exponent = log2(sizes.least) + random_fraction(seed) * log2((double)sizes.most / sizes.least);
+    const double shrunk = exponent > 7 ? exponent + log2(shrink) : exponent;
+    return (int)lround(exp2(next_random(seed) % 4 ? shrunk : round(shrunk)));
+}
+
+static char either(const char *letters, uint64_t *seed) { return letters[next_random(seed) % 2]; }
+
+static call draw_call(family kind, char precision, const char *stem, uint64_t *seed) {
+    call drawn = {.pad = next_random(seed) % 3 ? 0 : 3};
+    snprintf(drawn.routine, sizeof drawn.routine, "%c%s", precision, stem);
+    int size[3];
+    for (int i = 0; i < 3; i++) size[i] = draw_size(families[kind].sizes[i], strchr("cz", precision) ? 0.65 : 1, seed);
+    if (strcmp(stem, "trsm") == 0) {
+        const char side = either("LR", seed), uplo = either("LU", seed);
+        snprintf(drawn.flags, sizeof drawn.flags, "%c%c%cN", side, uplo, either("NT", seed));
+        drawn.m = size[side == 'L'], drawn.n = size[side == 'R'];
+        return drawn;
+    }
+    drawn.flags[0] = either(strcmp(stem, "gemm") == 0 ? "NT" : "LU", seed);
+    drawn.flags[1] = either("NT", seed);
+    const int turn = (int)(next_random(seed) % (kind == STREAMED ? 2 : 3));
+    drawn.m = size[turn], drawn.n = size[turn ? 0 : 1], drawn.k = size[turn == 2 ? 1 : 2];
+    return drawn;
+}
+
+workload draw_workload(family kind, char precision, shape_seed seed) {
+    uint64_t state = 1000 * (uint64_t)kind + seed;
+    workload drawn = {.count = families[kind].calls};
+    for (int i = 0, turn = 0; i < drawn.count; i++, turn++) {
+        if (turn == 4 || !families[kind].routines[turn]) turn = 0;
+        drawn.calls[i] = draw_call(kind, precision, families[kind].routines[turn], &state);
+    }
+    return drawn;
+}

@@ -1,0 +1,18 @@
+/* Seeded sets of calls on which settings are compared. */
+#pragma once
+#include "call.h"
+
+typedef enum { LARGE, MIDDLE, SMALL, SKINNY, STREAMED, SOLVES, THIN_SOLVES, FAMILIES } family;
+
+/* The search and its confirmation draw different shapes. */
+typedef enum { SEARCH_SHAPES, FRESH_SHAPES } shape_seed;
+
+enum { MOST_CALLS = 32 };
+
+typedef struct {
+    int count;
+    call calls[MOST_CALLS];
+} workload;
+
+const char *family_name(family kind);
+workload draw_workload(family kind, char precision, shape_seed seed);
