@@ -9,11 +9,12 @@ import shlex
 import sys
 from pathlib import Path
 
-from . import fronts, settings, tiles, vectors
+from . import fronts, headers, settings, tiles, vectors
 from .code import replace_file
 from .describe import describe
 from .isa import INSTRUCTION_SETS, PRECISIONS, Target
-from .record import RecordError, read_record
+from .record import RecordError, provenance_header, read_record
+from .routines import ROUTINES
 
 
 def targets(args: argparse.Namespace) -> dict[str, Target]:
@@ -28,14 +29,14 @@ def print_description(args: argparse.Namespace) -> None:
 
 def write_sources(args: argparse.Namespace) -> None:
     """Write everything that does not depend on tuning."""
-    replace_file(args.out / "include/cblas.h", fronts.cblas_header())
-    replace_file(args.out / "include/blas_fortran.h", fronts.fortran_header())
+    replace_file(args.out / "include/cblas.h", headers.cblas_header())
+    replace_file(args.out / "include/attune_fortran.h", headers.fortran_header())
     replace_file(args.out / "gen/settings.h", settings.settings_header())
     replace_file(args.out / "gen/instruction_sets.h", vectors.features_header(args.isa, args.architecture))
     for letter, target in targets(args).items():
         folder = args.out / "gen" / letter
         replace_file(folder / "vector.h", vectors.vector_header(target))
-        replace_file(folder / "fronts.c", fronts.fronts_source(target.precision))
+        replace_file(folder / "fronts.c", fronts.fronts_source(target.precision, ROUTINES))
         replace_file(folder / "defaults.c", settings.tuned_source(target, settings.defaults(target, args.caches)))
         for kind in tiles.KINDS:
             replace_file(folder / f"{kind}_tiles.c", tiles.family_source(target, kind))
@@ -46,6 +47,7 @@ def write_tuned(args: argparse.Namespace) -> None:
     record = read_record(args.record) if args.record else None
     if record and record["isa"] != args.isa:
         raise RecordError(args.record, f"is for {record['isa']} instructions, and this build is for {args.isa}")
+    replace_file(args.out / "provenance.h", provenance_header(args.isa, record))
     for letter, target in targets(args).items():
         values = record["winners"][letter] if record else settings.defaults(target, args.caches)
         replace_file(args.out / letter / "tuned.c", settings.tuned_source(target, values))

@@ -1,4 +1,4 @@
-"""The kinds of argument that BLAS routines take, with the checks and views that go with each."""
+"""The kinds of argument that routines take, with the checks and views that go with each."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ class Argument(NamedTuple):
     name: str
     type: str  # a key of FLAGS, index, scalar or real; or an array of one, as "const scalar *"
     bad: str = ""  # the C condition under which it is refused
-    binding: str = ""  # a C declaration for the call, made once all arguments have passed
+    binding: str = ""  # a C declaration for the call, made once all arguments have passed; views are in capitals
 
 
 def flag(name: str, kind: str, also_bad: str = "") -> list[Argument]:
@@ -29,19 +29,63 @@ def sizes(names: str) -> list[Argument]:
     return [Argument(name, "index", f"{name} < 0") for name in names.split()]
 
 
-def number(name: str, kind: str = "scalar") -> list[Argument]:
-    return [Argument(name, kind)]
+def numbers(names: str, kind: str = "scalar") -> list[Argument]:
+    return [Argument(name, kind) for name in names.split()]
 
 
-ALPHA, BETA = number("alpha"), number("beta")
+ALPHA, BETA = numbers("alpha"), numbers("beta")
 
 
-def array(name: str, written: bool, kind: str = "scalar") -> list[Argument]:
-    return [Argument(name, f"{'' if written else 'const '}{kind} *")]
+def array(name: str, written: bool, kind: str = "scalar", binding: str = "") -> list[Argument]:
+    return [Argument(name, f"{'' if written else 'const '}{kind} *", binding=binding)]
+
+
+def vector(name: str, count: str = "n", written: bool = False, checked: bool = True) -> list[Argument]:
+    view = f"const strided {name.upper()} = from_increment({name}, {count}, inc{name});"
+    return [*array(name, written), Argument(f"inc{name}", "index", f"inc{name} == 0" if checked else "", view)]
+
+
+def with_leading(name: str, written: bool, bad: str, binding: str) -> list[Argument]:
+    return [*array(name, written), Argument(f"ld{name}", "index", bad, binding)]
 
 
 def matrix(name: str, rows: str, columns: str, op: str = "PLAIN", written: bool = False) -> list[Argument]:
-    """An array and its leading dimension. The view, named in capitals, is op(matrix), `rows` by `columns`."""
+    """For level 3. The view is op(matrix), `rows` by `columns`."""
     shape = f"{rows}, {columns}, ld{name}, row_major, {op}"
-    view = f"const view {name.upper()} = matrix_view({name}, {shape});"
-    return [*array(name, written), Argument(f"ld{name}", "index", f"too_narrow({shape})", view)]
+    return with_leading(
+        name, written, f"too_narrow({shape})", f"const view {name.upper()} = matrix_view({name}, {shape});"
+    )
+
+
+def level2_matrix(storage: str, rows: str, stored: str, op: str, written: bool = False) -> list[Argument]:
+    """The matrix is `rows` by n, and `stored` is its part. A band is kl and ku wide, or k for a triangle."""
+    shape = f"{rows}, n, {stored}, row_major, {op}"
+    if storage == "packed":
+        return array("ap", written, binding=f"const operand A = packed_operand(ap, n, {stored}, row_major, {op});")
+    if storage == "full":
+        bad, view = f"too_narrow({rows}, n, lda, row_major, PLAIN)", f"full_operand(a, lda, {shape})"
+    else:
+        bad = "lda < kl + ku + 1" if stored == "WHOLE" else "lda < k + 1"
+        view = f"band_operand(a, lda, {'kl, ku' if stored == 'WHOLE' else 'k, k'}, {shape})"
+    return with_leading("a", written, bad, f"const operand A = {view};")
+
+
+class Routine(NamedTuple):
+    names: dict[str, str]  # by precision
+    arguments: list[Argument]
+    call: str
+    returns: str = "void"  # or scalar, real, float, double, or position, which CBLAS counts from 0
+    level: int = 3
+    doors: tuple[str, ...] = ("fortran", "cblas")
+
+
+def prefixed(stem: str, letters: str = "sdcz") -> dict[str, str]:
+    return {letter: letter + stem for letter in letters}
+
+
+def real_or_complex(real_stem: str, complex_stem: str) -> dict[str, str]:
+    return {**prefixed(real_stem, "sd"), **prefixed(complex_stem, "cz")}
+
+
+def spelt(names: str, letters: str = "sdcz") -> dict[str, str]:
+    return dict(zip(letters, names.split()))

@@ -1,116 +1,126 @@
-"""Writes the Fortran and CBLAS entry points, and cblas.h.
-
-Each routine has one inline body that checks its arguments and makes the call. A front only decodes.
-"""
+"""Writes the entry points. Each routine has one check and one body; a front only decodes and delivers."""
 
 from __future__ import annotations
 
-from .arguments import FLAGS, Argument
+from collections.abc import Sequence
+
+from .arguments import FLAGS, Argument, Routine
 from .code import Code
-from .isa import PRECISIONS, Precision
-from .routines import ROUTINES, Routine
+from .isa import Precision
+from .routines import GEMM
+from .signatures import WIDTHS, Front, Width, declaration, fronts_of, grouped_gemm_parameters
+
+RESULTS = {"position": "index_t"}
 
 
-def body_parameter(argument: Argument) -> str:
-    kind = "index_t" if argument.type == "index" else argument.type
-    return f"{kind} {argument.name}".replace("* ", "*")
+def inner_parameters(routine: Routine, used: bool = True) -> list[str]:
+    def spell(kind: str, name: str) -> str:
+        kind = "integers" if "index *" in kind else kind.replace("index", "index_t")
+        return declaration(kind, name) + ("" if used else " UNUSED")
+
+    return [spell("bool", "row_major"), *(spell(a.type, a.name) for a in routine.arguments)]
 
 
-def fortran_parameter(argument: Argument) -> tuple[str, str]:
-    """The declaration, and the expression that decodes it."""
-    name, kind = argument.name, argument.type
-    if kind in FLAGS:
-        return f"const char *{name}", f"{kind}_from_letter({name})"
-    if kind.endswith("*"):
-        return kind + name, name
-    return f"const {'int' if kind == 'index' else kind} *{name}", f"*{name}"
-
-
-def cblas_parameter(argument: Argument, precision: Precision) -> tuple[str, str]:
-    name, kind = argument.name, argument.type
-    if kind in FLAGS:
-        return f"{FLAGS[kind]} {name}", f"{kind}_from_cblas({name})"
-    if kind == "scalar" and precision.parts == 2:
-        return f"const void *{name}", f"*(const scalar *){name}"
-    kind = kind.replace("scalar", "void" if precision.parts == 2 else "real").replace("real", precision.real)
-    return f"{kind.replace('index', 'int')} {name}".replace("* ", "*"), name
-
-
-def cblas_parameters(routine: Routine, precision: Precision) -> list[str]:
-    return ["CBLAS_LAYOUT layout", *(cblas_parameter(a, precision)[0] for a in routine.arguments)]
-
-
-def add_routine(code: Code, routine: Routine, precision: Precision) -> None:
-    name = routine.names[precision.letter]
-    code.add("")
-    code.listed(f"INLINE int checked_{name}(bool row_major, ", map(body_parameter, routine.arguments), ")")
+def add_check(code: Code, routine: Routine, name: str) -> None:
+    code.listed(f"INLINE int first_bad_{name}(", inner_parameters(routine, used=False), ")")
     with code.block(""):
-        code.add(*(f"if ({a.bad}) return {i};" for i, a in enumerate(routine.arguments, 1) if a.bad))
-        code.add(*(a.binding for a in routine.arguments if a.binding), f"{routine.call};", "return 0;")
+        code.add(*(f"if ({a.bad}) return {i};" for i, a in enumerate(routine.arguments, 1) if a.bad), "return 0;")
 
-    declared, decoded = zip(*map(fortran_parameter, routine.arguments))
-    code.add("")
-    code.listed(f"EXPORTED void {name}_(", declared, ")")
+
+def add_body(code: Code, routine: Routine, name: str) -> None:
+    """The logged copy is out of line, so that a plain call keeps nothing alive for it."""
+    result, gives = RESULTS.get(routine.returns, routine.returns), routine.returns != "void"
+    code.listed(f"INLINE {result} run_{name}(", inner_parameters(routine, used=False), ")")
     with code.block(""):
-        code.listed(f"const int bad = checked_{name}(false, ", decoded, ");")
-        code.add(f'if (bad) attune_refuse_fortran("{name.upper():6}", bad);')
+        code.add(*(a.binding for a in routine.arguments if a.binding), f"{'return ' * gives}{routine.call};")
 
-    code.add("")
-    code.listed(f"EXPORTED void cblas_{name}(", cblas_parameters(routine, precision), ")")
+    shown = [a for a in routine.arguments if a.type in FLAGS or a.type == "index"]
+    layout = "".join(f" {a.name}=%{'c' if a.type in FLAGS else 'lld'}" for a in shown)
+    values = [f"{a.type}_letter({a.name})" if a.type in FLAGS else f"(long long){a.name}" for a in shown]
+    code.listed(f"static COLD {result} logged_{name}(", inner_parameters(routine), ")")
     with code.block(""):
-        opening = f"const int bad = !known_layout(layout) ? -1 : checked_{name}(layout == CblasRowMajor, "
-        code.listed(opening, (cblas_parameter(a, precision)[1] for a in routine.arguments), ");")
-        code.add(f'if (bad) attune_refuse_cblas("cblas_{name}", bad < 0 ? 1 : bad + 1);')
+        code.add("const double began = attune_call_begins();")
+        opening = f"{f'const {result} result = ' * gives}run_{name}(row_major, "
+        code.listed(opening, (a.name for a in routine.arguments), ");")
+        code.listed("attune_call_ends(began, ", [f'"{name}{layout}%s"', *values, 'row_major ? " layout=R" : ""'], ");")
+        code.add(*["return result;"] * gives)
 
 
-def fronts_source(precision: Precision) -> str:
-    code = Code(__name__, f"the entry points for precision {precision.letter}")
-    code.add('#include "front.h"')
-    for routine in ROUTINES:
-        if precision.letter in routine.names:
-            add_routine(code, routine, precision)
-    return code.text()
+def add_refusal(code: Code, name: str, front: Front, arguments: str) -> None:
+    suffix = front.width.suffix
+    if front.door == "cblas":
+        code.listed(f"const int bad = cblas_position(layout, first_bad_{name}(", [arguments], "));")
+        code.add(f'if (bad) return attune_refuse_cblas{suffix}("cblas_{name}", bad);')
+    else:
+        code.listed(f"const int bad = first_bad_{name}(", [arguments], ");")
+        code.add(f'if (bad) return attune_refuse_fortran{suffix}("{name.upper():6}", bad);')
 
 
-ENUMERATIONS = {
-    "CBLAS_LAYOUT": (101, "RowMajor ColMajor"),
-    "CBLAS_TRANSPOSE": (111, "NoTrans Trans ConjTrans"),
-    "CBLAS_UPLO": (121, "Upper Lower"),
-    "CBLAS_DIAG": (131, "NonUnit Unit"),
-    "CBLAS_SIDE": (141, "Left Right"),
-}
+def add_front(code: Code, routine: Routine, name: str, front: Front) -> None:
+    row_major = "layout == CblasRowMajor" if front.door == "cblas" and routine.level > 1 else "false"
+    arguments = ",\n".join([row_major, *front.decoded])
+    code.listed(f"EXPORTED {front.opening}", front.parameters, ")")
+    with code.block(""):
+        if routine.level > 1:
+            add_refusal(code, name, front, arguments)
+        call = f"(watching() ? logged_{name}({arguments})\n: run_{name}({arguments}))"
+        code.flow((f"{call};" if routine.returns == "void" else front.delivery.format(call)).split("\n"), "    ")
 
 
-def cblas_header() -> str:
-    code = Code(__name__, "Attune's C interface to the BLAS")
-    code.add("#ifndef CBLAS_H", "#define CBLAS_H", "", "#ifdef __cplusplus", 'extern "C" {', "#endif", "")
-    for name, (first, members) in ENUMERATIONS.items():
-        values = (f"Cblas{member} = {value}" for value, member in enumerate(members.split(), first))
-        code.listed(f"typedef enum {name} {{ ", values, f" }} {name};")
-    code.add("#define CBLAS_ORDER CBLAS_LAYOUT")
-    for routine in ROUTINES:
-        code.add("")
-        for letter, name in routine.names.items():
-            code.listed(f"void cblas_{name}(", cblas_parameters(routine, PRECISIONS[letter]), ");")
-    code.add(
-        "",
-        "/* Called with the position of a bad argument. A program may define its own. */",
-        "void cblas_xerbla(int position, const char *routine, const char *format, ...);",
+def add_grouped_gemm(code: Code, precision: Precision, width: Width) -> None:
+    """Every group is checked before any is run."""
+    name = GEMM.names[precision.letter]
+
+    def of_group(argument: Argument) -> str:
+        if argument.type in FLAGS:
+            return f"{argument.type}_from_cblas({argument.name}[g])"
+        if argument.type == "scalar":
+            return f"((const scalar *){argument.name})[g]"
+        return "NULL" if argument.type.endswith("*") else f"{argument.name}[g]"
+
+    arguments = ["layout == CblasRowMajor", *map(of_group, GEMM.arguments)]
+    count = len(GEMM.arguments) + 2
+    code.listed(
+        f"EXPORTED void cblas_{name}_batch{width.suffix}(", grouped_gemm_parameters(GEMM, precision, width), ")"
     )
-    code.add("", "#ifdef __cplusplus", "}", "#endif", "#endif")
-    return code.text()
+    with code.block(""):
+        code.add(f"int bad = cblas_position(layout, group_count < 0 ? {count - 1} : 0);")
+        with code.block("for (index_t g = 0; g < group_count && !bad; g++)"):
+            code.listed(f"bad = cblas_position(layout, first_bad_{name}(", arguments, "));")
+            code.add(f"if (!bad && group_size[g] < 0) bad = {count + 1};")
+        code.add(f'if (bad) return attune_refuse_cblas{width.suffix}("cblas_{name}_batch", bad);')
+        with code.block("for (index_t g = 0, done = 0; g < group_count; done += group_size[g++])"):
+            lists = ["(const scalar *const *)a + done", "(const scalar *const *)b + done", "(scalar *const *)c + done"]
+            code.listed(f"run_{name}_group(", [*arguments, "group_size[g]", *lists], ");")
 
 
-def fortran_header() -> str:
-    code = Code(__name__, "the Fortran entry points, declared for C")
-    code.add("#pragma once")
-    for routine in ROUTINES:
-        code.add("")
-        for letter, name in routine.names.items():
-            precision = PRECISIONS[letter]
-            scalar = precision.real + " _Complex" * (precision.parts - 1)
-            declared = (fortran_parameter(argument)[0] for argument in routine.arguments)
-            code.listed(
-                f"void {name}_(", (d.replace("real", precision.real).replace("scalar", scalar) for d in declared), ");"
-            )
+def add_group_body(code: Code, name: str) -> None:
+    lists = ["const scalar *const *list_a", "const scalar *const *list_b", "scalar *const *list_c"]
+    code.listed(f"static void run_{name}_group(", [*inner_parameters(GEMM), "index_t count", *lists], ")")
+    with code.block(""):
+        code.add(
+            "const double began = watching() ? attune_call_begins() : 0;",
+            *(a.binding for a in GEMM.arguments if a.binding),
+            "multiply_batch(&(batch){general_product(alpha, A, B, beta, C), count, 0, 0, 0, list_a, list_b, list_c});",
+            f'if (watching()) attune_call_ends(began, "{name}_batch m=%lld n=%lld k=%lld group_size=%lld",',
+            "    (long long)m, (long long)n, (long long)k, (long long)count);",
+        )
+
+
+def fronts_source(precision: Precision, routines: Sequence[Routine]) -> str:
+    code = Code(__name__, f"entry points for precision {precision.letter}")
+    code.add('#include "front.h"')
+    for routine in routines:
+        if not (name := routine.names.get(precision.letter)):
+            continue
+        code.add("", f"/* ---- {name} */")
+        if routine.level > 1:
+            add_check(code, routine, name)
+        add_body(code, routine, name)
+        for front in fronts_of(routine, precision):
+            add_front(code, routine, name, front)
+        if routine is GEMM:
+            add_group_body(code, name)
+            for width in WIDTHS:
+                add_grouped_gemm(code, precision, width)
     return code.text()

@@ -33,6 +33,14 @@ LANE_BY_LANE_LOAD = (
     "return v;",
 )
 LANE_BY_LANE_STORE = ("{each_lane} if (keep >> lane & 1) p[lane] = v[lane];",)
+BLEND = "return (vector)(((lane_numbers)a & wanted) | ((lane_numbers)b & ~wanted));"
+CHOOSE_BY_BITS = ("const lane_numbers wanted = ((lane_numbers){{{lane_bits}}} & (int{bits}_t)keep) != 0;", BLEND)
+LARGER_BY_BITS = ("const lane_numbers wanted = a > b;", BLEND)
+EQUAL_LANE_BY_LANE = (
+    "lane_mask equal = 0;",
+    "{each_lane} equal |= (lane_mask)(a[lane] == b[lane]) << lane;",
+    "return equal;",
+)
 AVX2_MASK = "const __m256i mask = _mm256_sllv_epi{bits}({spread_keep}, (__m256i)(lane_numbers){{{to_sign_bit}}});"
 
 
@@ -47,6 +55,9 @@ class InstructionSet(NamedTuple):
     fused: tuple[str, ...]  # a * b + c
     load_part: tuple[str, ...] = LANE_BY_LANE_LOAD
     store_part: tuple[str, ...] = LANE_BY_LANE_STORE
+    choose: tuple[str, ...] = CHOOSE_BY_BITS  # a in the lanes to keep, b in the others
+    larger: tuple[str, ...] = LARGER_BY_BITS  # a > b ? a : b
+    equal_lanes: tuple[str, ...] = EQUAL_LANE_BY_LANE
 
 
 # Fastest first: configure takes the first one that the host can run.
@@ -64,6 +75,9 @@ INSTRUCTION_SETS = {
             fused=("return _mm512_fmadd_{x}(a, b, c);",),
             load_part=("return _mm512_maskz_loadu_{x}(keep, p);",),
             store_part=("_mm512_mask_storeu_{x}(p, keep, v);",),
+            choose=("return _mm512_mask_blend_{x}(keep, b, a);",),
+            larger=("return _mm512_max_{x}(a, b);",),
+            equal_lanes=("return _mm512_cmp_{x}_mask(a, b, _CMP_EQ_OQ);",),
         ),
         InstructionSet(
             name="avx2",
@@ -76,6 +90,8 @@ INSTRUCTION_SETS = {
             fused=("return _mm256_fmadd_{x}(a, b, c);",),
             load_part=(AVX2_MASK, "return _mm256_maskload_{x}(p, mask);"),
             store_part=(AVX2_MASK, "_mm256_maskstore_{x}(p, mask, v);"),
+            larger=("return _mm256_max_{x}(a, b);",),
+            equal_lanes=("return _mm256_movemask_{x}(_mm256_cmp_{x}(a, b, _CMP_EQ_OQ));",),
         ),
         InstructionSet(
             name="neon",
@@ -96,7 +112,7 @@ INSTRUCTION_SETS = {
             registers=16,
             free_masks=False,
             fused=(
-                "#ifdef FP_FAST_FMA",
+                "#ifdef FAST_FMA",
                 "{each_lane} c[lane] = {fma}(a[lane], b[lane], c[lane]);",
                 "return c;",
                 "#else",

@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from .code import Code
 from .isa import INSTRUCTION_SETS, PRECISIONS, Target
 from .settings import fault
 
@@ -48,3 +49,16 @@ def read_record(path: Path) -> dict[str, Any]:
         if cause := fault(Target(INSTRUCTION_SETS[isa], precision), values):
             raise RecordError(path, f"is damaged: in precision {letter}, {cause}")
     return record
+
+
+def provenance_header(isa: str, record: dict[str, Any] | None) -> str:
+    """The text that attune_describe gives."""
+    lines = [f"instructions: {isa}", "settings: the model's defaults"]
+    if record and isinstance(search := record.get("search"), dict) and search.get("ran"):
+        lines[1] = f"settings: tuned on {str(record.get('date'))[:10]}, with {record.get('compiler')}"
+        lines.append(f"tuned for: {record.get('processor')}")
+    text = "\n".join([*lines, ""]).encode(errors="replace")
+    spelt = "".join(chr(b) if chr(b).isprintable() and b < 128 and b not in b'"?\\' else f"\\{b:03o}" for b in text)
+    code = Code(__name__, "what the library was tuned for")
+    code.add(f'#define PROVENANCE "{spelt}"')
+    return code.text()

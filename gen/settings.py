@@ -48,6 +48,9 @@ SETTINGS = {
     "dot_end_cost": Setting(0, NEVER, "time to add up the lanes of one dot product, in the same unit"),
     "solve_leaf": Setting(1, 512, "order of the largest triangle that is solved without halving"),
     "thin_solve_leaf": Setting(1, 512, "the same, when the right-hand sides do not fill a vector"),
+    "chunk_depth": Setting(16, NEVER, "least steps of k in a chunk, where a small result is summed in chunks"),
+    "thread_work": Setting(1, 1 << 30, "vector multiply-adds that make one more thread pay, in level 3"),
+    "thread_traffic": Setting(1, 1 << 30, "vectors of data that make one more thread pay, in levels 1 and 2"),
 }
 
 
@@ -94,6 +97,9 @@ def defaults(target: Target, caches: Sequence[int]) -> Values:
         "dot_end_cost": 500,
         "solve_leaf": 256,
         "thin_solve_leaf": 96,
+        "chunk_depth": 1024,
+        "thread_work": 60000,
+        "thread_traffic": second // target.isa.vector_bytes // 2,
     }
     return {name: max(SETTINGS[name].least, min(SETTINGS[name].most, value)) for name, value in values.items()}
 

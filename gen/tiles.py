@@ -3,6 +3,7 @@
     product   C = alpha A B + beta C, with vectors down the columns of A
     diagonal  the same, stored on one side of a diagonal
     solve     X T = alpha C - A B, against the triangle T that follows B
+    triangle  C = alpha (A B + C T), with the same T
     dot       the diagonal ending, with vectors along k
     packed    the product tile for a whole packed panel of A, unrolled and prefetching
 
@@ -137,24 +138,42 @@ class Tile:
         )
         self.masks = {(v, j): f"keep{j} >> {v} * LANES" if v else f"keep{j}" for v, j in self.results}
 
-    def scale_and_store(self) -> None:
-        # Every load comes before any store: a load that overlaps a pending partial store would wait for it.
+    def scale_by_alpha(self) -> None:
         with self.code.block("if (job->alpha != 1)"):
             self.each_result(lambda v, j: f"c{v}{j} = scaled(c{v}{j}, job->alpha);")
+
+    def scale_and_store(self) -> None:
+        # Every load comes before any store: a load that overlaps a pending partial store would wait for it.
+        self.scale_by_alpha()
         with self.code.block("if (job->beta != 0)"):
             self.each_result(lambda v, j: f"c{v}{j} = add_scaled(c{v}{j}, {self.load_c(v, j)}, job->beta);")
         self.each_result(self.store_c)
 
-    def solve_and_store(self) -> None:
-        code, vectors = self.code, range(self.vectors)
-        self.each_result(lambda v, j: f"c{v}{j} = add_scaled(-c{v}{j}, {self.load_c(v, j)}, job->alpha);")
+    def against_triangle(self, own_column: Callable[[int], None], update: Callable[[int, int, int], str]) -> None:
+        """Go through T by rows. Only elements that exist are used, so no zero ever meets an infinity."""
         for j in range(self.columns):
-            code.flow(f"c{v}{j} = times(c{v}{j}, job->reciprocals[{j}]);" for v in vectors)
+            own_column(j)
             for later in range(j + 1, self.columns):
-                code.add(f"const scalar t{j}{later} = conjugate_if(job->conjugate_b, b[{later} * b_next]);")
-                code.flow(f"c{v}{later} = subtract_times(c{v}{later}, c{v}{j}, t{j}{later});" for v in vectors)
+                self.code.add(f"const scalar t{j}{later} = conjugate_if(job->conjugate_b, b[{later} * b_next]);")
+                self.code.flow(f"c{v}{later} = {update(v, j, later)};" for v in range(self.vectors))
             if j + 2 < self.columns:
-                code.add("b += b_step;")
+                self.code.add("b += b_step;")
+
+    def solve_and_store(self) -> None:
+        def divide(j: int) -> None:
+            self.code.flow(f"c{v}{j} = scaled(c{v}{j}, job->diagonal[{j}]);" for v in range(self.vectors))
+
+        self.each_result(lambda v, j: f"c{v}{j} = add_scaled(-c{v}{j}, {self.load_c(v, j)}, job->alpha);")
+        self.against_triangle(divide, lambda v, j, later: f"subtract_times(c{v}{later}, c{v}{j}, t{j}{later})")
+        self.each_result(self.store_c)
+
+    def add_triangle_and_store(self) -> None:
+        def add_diagonal(j: int) -> None:
+            self.code.listed("const vector ", (f"x{v}{j} = {self.load_c(v, j)}" for v in range(self.vectors)), ";")
+            self.code.flow(f"c{v}{j} = add_scaled(c{v}{j}, x{v}{j}, job->diagonal[{j}]);" for v in range(self.vectors))
+
+        self.against_triangle(add_diagonal, lambda v, j, later: f"add_times(c{v}{later}, x{v}{j}, t{j}{later})")
+        self.scale_by_alpha()
         self.each_result(self.store_c)
 
 
@@ -162,6 +181,7 @@ KINDS: dict[str, Callable[[Tile], list[Callable[[], None]]]] = {
     "product": lambda tile: [tile.strided_loop, tile.scale_and_store],
     "diagonal": lambda tile: [tile.strided_loop, tile.mask_to_triangle, tile.scale_and_store],
     "solve": lambda tile: [tile.strided_loop, tile.solve_and_store],
+    "triangle": lambda tile: [tile.strided_loop, tile.add_triangle_and_store],
     "dot": lambda tile: [tile.dot_loop, tile.mask_to_triangle, tile.scale_and_store],
 }
 

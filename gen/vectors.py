@@ -31,6 +31,7 @@ def add_from_table(code: Code, target: Target) -> None:
         "fma": "fmaf" if bits == 32 else "fma",
         "each_lane": "UNROLLED for (int lane = 0; lane < LANES; lane++)",
         "spread_keep": "_mm256_set1_epi32((int)keep)" if bits == 32 else "_mm256_set1_epi64x((long long)keep)",
+        "lane_bits": ", ".join(str(1 << lane) for lane in range(target.lanes)),
         "to_sign_bit": ", ".join(str(bits - 1 - lane) for lane in range(target.lanes)),
     }
 
@@ -41,6 +42,9 @@ def add_from_table(code: Code, target: Target) -> None:
         return [] if isa.free_masks else [f"if (all_lanes(keep)) {statement}"]
 
     function(code, "vector fused(vector a, vector b, vector c)", *spell(isa.fused))
+    function(code, "vector choose(lane_mask keep, vector a, vector b)", *spell(isa.choose))
+    function(code, "vector larger(vector a, vector b)", *spell(isa.larger))
+    function(code, "lane_mask equal_lanes(vector a, vector b)", *spell(isa.equal_lanes))
     function(
         code,
         "vector load_part(const scalar *from, lane_mask keep)",
@@ -77,6 +81,14 @@ def add_fold(code: Code, target: Target) -> None:
         f"const vector odd = {odd};",
         "return even + odd;",
     )
+
+
+def add_reductions(code: Code, target: Target) -> None:
+    """Each folds the vector in half until every scalar holds the result."""
+    distances = [target.width >> s for s in range(1, target.width.bit_length())]
+    others = [shuffle("v", "v", lanes_of(target, (i ^ d for i in range(target.width)))) for d in distances]
+    function(code, "vector added_across(vector v)", *(f"v += {other};" for other in others), "return v;")
+    function(code, "vector larger_across(vector v)", *(f"v = larger(v, {other});" for other in others), "return v;")
 
 
 def add_transpose(code: Code, target: Target) -> None:
@@ -135,6 +147,7 @@ def vector_header(target: Target) -> str:
     if precision.parts == 2:
         add_complex_shuffles(code, target)
     add_fold(code, target)
+    add_reductions(code, target)
     add_transpose(code, target)
     return code.text()
 

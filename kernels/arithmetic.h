@@ -10,6 +10,17 @@ INLINE void fetch(const void *base, index_t bytes) {
     __builtin_prefetch((const void *)((uintptr_t)base + bytes)); // NOLINT(performance-no-int-to-ptr)
 }
 
+INLINE vector absolutes(vector v) { return (vector)((lane_numbers)v & ~(lane_numbers)splat(-0.0f)); }
+
+/* Adds up each of `count` vectors, where count is a constant. The results need room for a vector more. */
+INLINE void sum_each(vector *v, int count, scalar *results) {
+    UNROLLED for (int round = 0; round < __builtin_ctz(WIDTH); round++) {
+        const int left = (count + (1 << round) - 1) >> round;
+        UNROLLED for (int i = 0; i < left; i += 2) v[i / 2] = add_neighbours(v[i], v[i + 1 < left ? i + 1 : i]);
+    }
+    UNROLLED for (int i = 0; i < count; i += WIDTH) store(results + i, v[i / WIDTH]);
+}
+
 #if PARTS == 1
 typedef vector sum, factor;
 typedef bool signs;
@@ -20,11 +31,20 @@ INLINE factor lanewise(vector b) { return b; }
 INLINE sum add_product(sum s, vector a, factor b) { return fused(a, b, s); }
 INLINE signs signs_for(bool conjugate_a, bool conjugate_b) { return (void)conjugate_a, (void)conjugate_b, false; }
 INLINE vector total(sum s, signs conjugation) { return (void)conjugation, s; }
+INLINE sum add_lanewise(sum s, vector a, vector b) { return fused(a, b, s); }
+INLINE factor masked(lane_mask keep, factor b) { return choose(keep, b, splat(0)); }
+
+INLINE vector repeated(scalar x) { return splat(x); }
+INLINE scalar first_scalar(vector v) { return v[0]; }
+INLINE vector sizes(vector v) { return absolutes(v); }
+INLINE vector conjugating(bool wanted) { return (void)wanted, splat(1); }
+INLINE vector mirrored(vector v, vector conjugation) { return (void)conjugation, v; }
 
 INLINE vector times(vector v, scalar x) { return v * splat(x); }
+INLINE vector add_times(vector to, vector v, scalar x) { return fused(v, splat(x), to); }
 INLINE vector subtract_times(vector from, vector v, scalar x) { return fused(-v, splat(x), from); }
 INLINE vector scaled(vector v, scalar x) { return times(v, x); }
-INLINE vector add_scaled(vector to, vector v, scalar x) { return fused(v, splat(x), to); }
+INLINE vector add_scaled(vector to, vector v, scalar x) { return add_times(to, v, x); }
 #else
 /* A sum keeps a * Re(b) and a * Im(b) apart. The product loop then needs no shuffle and knows no conjugation. */
 typedef struct {
@@ -43,13 +63,26 @@ INLINE signs signs_for(bool conjugate_a, bool conjugate_b) {
 
 INLINE vector total(sum s, signs conjugation) { return fused(swap_parts(s.im), conjugation.im, s.re * conjugation.re); }
 
+INLINE sum add_lanewise(sum s, vector a, vector b) { return (sum){fused(a, b, s.re), s.im}; }
+INLINE factor masked(lane_mask keep, factor b) {
+    return (factor){choose(keep, b.re, splat(0)), choose(keep, b.im, splat(0))};
+}
+
+INLINE vector repeated(scalar x) { return alternate(real_part(x), imaginary_part(x)); }
+INLINE scalar first_scalar(vector v) { return from_parts(v[0], v[1]); }
+INLINE vector sizes(vector v) { return absolutes(v) + swap_parts(absolutes(v)); }
+INLINE vector conjugating(bool wanted) { return alternate(1, wanted ? -1 : 1); }
+INLINE vector mirrored(vector v, vector conjugation) { return v * conjugation; }
+
 INLINE vector times_i(vector v) { return swap_parts(v) * alternate(-1, 1); }
 
 INLINE vector times(vector v, scalar x) { return fused(times_i(v), splat(imaginary_part(x)), v * splat(real_part(x))); }
 
-INLINE vector subtract_times(vector from, vector v, scalar x) {
-    return fused(-times_i(v), splat(imaginary_part(x)), fused(-v, splat(real_part(x)), from));
+INLINE vector add_times(vector to, vector v, scalar x) {
+    return fused(times_i(v), splat(imaginary_part(x)), fused(v, splat(real_part(x)), to));
 }
+
+INLINE vector subtract_times(vector from, vector v, scalar x) { return add_times(from, v, -x); }
 
 /* A real factor scales each part alone, so an infinity or NaN in one part does not spread to the other. */
 INLINE vector scaled(vector v, scalar x) { return imaginary_part(x) == 0 ? v * splat(real_part(x)) : times(v, x); }
@@ -59,3 +92,6 @@ INLINE vector add_scaled(vector to, vector v, scalar x) {
     return imaginary_part(x) == 0 ? to : fused(times_i(v), splat(imaginary_part(x)), to);
 }
 #endif
+
+INLINE scalar sum_of_lanes(vector v) { return first_scalar(added_across(v)); }
+INLINE real largest_lane(vector v) { return larger_across(v)[0]; }

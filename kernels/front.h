@@ -1,8 +1,11 @@
 /* Decodes and checks arguments for the entry points that gen/fronts.py writes. */
 #pragma once
 #include "cblas.h"
-#include "errors.h"
-#include "level3.h"
+#include "level1/level1.h"
+#include "level2/level2.h"
+#include "level3/level3.h"
+#include "runtime/errors.h"
+#include "runtime/log.h"
 
 typedef enum { PLAIN, TRANSPOSE, ADJOINT, UNKNOWN_TRANSPOSITION } transposition;
 typedef enum { LEFT, RIGHT, UNKNOWN_SIDE } side;
@@ -30,7 +33,15 @@ INLINE diagonal diagonal_from_letter(const char *c) {
     return is_letter(c, 'N') ? NON_UNIT : is_letter(c, 'U') ? UNIT : UNKNOWN_DIAGONAL;
 }
 
-INLINE bool known_layout(CBLAS_LAYOUT layout) { return layout == CblasRowMajor || layout == CblasColMajor; }
+INLINE char transposition_letter(transposition t) { return "NTC"[t]; }
+INLINE char part_letter(part stored) { return stored == LOWER ? 'L' : 'U'; }
+INLINE char side_letter(side s) { return s == LEFT ? 'L' : 'R'; }
+INLINE char diagonal_letter(diagonal d) { return d == UNIT ? 'U' : 'N'; }
+
+/* CBLAS has the layout first, so its positions are Fortran's plus 1. 0 means that all is well. */
+INLINE int cblas_position(CBLAS_LAYOUT layout, int fortran_position) {
+    return layout != CblasRowMajor && layout != CblasColMajor ? 1 : fortran_position ? fortran_position + 1 : 0;
+}
 
 INLINE transposition transposition_from_cblas(CBLAS_TRANSPOSE t) {
     return t == CblasNoTrans     ? PLAIN
@@ -61,4 +72,31 @@ INLINE view matrix_view(const scalar *at, index_t rows, index_t columns, index_t
 
 INLINE triangle triangle_of(view operated, part stored, transposition op, diagonal diag) {
     return (triangle){operated, op == PLAIN ? stored : flipped(stored), diag == UNIT};
+}
+
+/* A row-major matrix is the transpose of a column-major one, in every kind of storage. */
+INLINE operand level2_operand(const scalar *at, index_t step, index_t curve, index_t rows, index_t columns,
+                              index_t below, index_t above, bool row_major, transposition op) {
+    const banded stored = row_major ? (banded){(scalar *)at, columns, rows, step, curve, above, below}
+                                    : (banded){(scalar *)at, rows, columns, step, curve, below, above};
+    return (operand){stored, row_major == (op == PLAIN), PARTS == 2 && op == ADJOINT};
+}
+
+INLINE operand full_operand(const scalar *at, index_t leading, index_t rows, index_t columns, part stored,
+                            bool row_major, transposition op) {
+    return level2_operand(at, leading, 0, rows, columns, stored == UPPER ? 0 : rows, stored == LOWER ? 0 : columns,
+                          row_major, op);
+}
+
+/* A band is a full matrix whose columns are one element closer. */
+INLINE operand band_operand(const scalar *at, index_t leading, index_t below, index_t above, index_t rows,
+                            index_t columns, part stored, bool row_major, transposition op) {
+    below = stored == UPPER ? 0 : below, above = stored == LOWER ? 0 : above;
+    return level2_operand(at + (row_major ? below : above), leading - 1, 0, rows, columns, below, above, row_major, op);
+}
+
+INLINE operand packed_operand(const scalar *at, index_t order, part stored, bool row_major, transposition op) {
+    const bool columns_grow = (stored == UPPER) != row_major;
+    return level2_operand(at, columns_grow ? 0 : order, columns_grow ? 1 : -1, order, order,
+                          stored == UPPER ? 0 : order, stored == LOWER ? 0 : order, row_major, op);
 }

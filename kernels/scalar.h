@@ -24,6 +24,10 @@ typedef double real;
 #define REAL_FUNCTION(name) __builtin_##name
 #endif
 
+#if defined __FP_FAST_FMA || defined __FMA__ || defined __ARM_FEATURE_FMA
+#define FAST_FMA
+#endif
+
 #if defined PRECISION_c || defined PRECISION_z
 #define PARTS 2
 #if defined PRECISION_c
@@ -53,8 +57,23 @@ INLINE scalar conjugate_if(bool wanted, scalar x) { return wanted ? from_parts(r
 typedef real scalar;
 
 INLINE real real_part(scalar x) { return x; }
+INLINE real imaginary_part(scalar x) { return (void)x, 0; }
 INLINE scalar scalar_product(scalar x, scalar y) { return x * y; }
 INLINE scalar conjugate_if(bool wanted, scalar x) { return (void)wanted, x; }
 #endif
 
 INLINE real absolute(real x) { return REAL_FUNCTION(fabs)(x); }
+INLINE real square_root(real x) { return REAL_FUNCTION(sqrt)(x); }
+
+/* BLAS measures a complex number as |re| + |im|. */
+INLINE real size_of(scalar x) {
+    return PARTS == 1 ? absolute(real_part(x)) : absolute(real_part(x)) + absolute(imaginary_part(x));
+}
+
+INLINE scalar subtract_product(scalar from, scalar x, scalar y) {
+#if PARTS == 1 && defined FAST_FMA
+    return REAL_FUNCTION(fma)(-x, y, from);
+#else
+    return from - scalar_product(x, y);
+#endif
+}

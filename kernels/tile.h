@@ -1,12 +1,10 @@
 /* The interface to the register tiles that gen/tiles.py writes. */
 #pragma once
 #include "arithmetic.h"
+#include "runtime/partition.h"
 #include "tuning.h"
 
 #define tuned TYPED(tuned)
-
-/* Which elements of a result exist. */
-typedef enum { WHOLE, LOWER, UPPER } part;
 
 /* What neighbouring tiles have in common. A `step` moves along k, a `next` to the next column. */
 struct tile_job {
@@ -15,9 +13,9 @@ struct tile_job {
     index_t b_step, b_next, c_next;
     scalar alpha, beta;
     bool conjugate_a, conjugate_b;
-    part stored;               /* diagonal and dot tiles */
-    index_t diagonal_row;      /* where the diagonal crosses the tile's first column; may lie outside the tile */
-    const scalar *reciprocals; /* solve tiles: of the triangle's diagonal */
+    part stored;            /* diagonal and dot tiles */
+    index_t diagonal_row;   /* where the diagonal crosses the tile's first column; may lie outside the tile */
+    const scalar *diagonal; /* of the triangle, for a triangle tile; its reciprocals, for a solve tile */
 };
 
 /* shapes[v - 1][c - 1] is v vectors (for dot tiles, v rows) by c columns, for c <= widest[v - 1]. */
@@ -29,8 +27,9 @@ typedef struct {
 #define product_tiles TYPED(product_tiles)
 #define diagonal_tiles TYPED(diagonal_tiles)
 #define solve_tiles TYPED(solve_tiles)
+#define triangle_tiles TYPED(triangle_tiles)
 #define dot_tiles TYPED(dot_tiles)
-extern INTERNAL const tile_family product_tiles, diagonal_tiles, solve_tiles, dot_tiles;
+extern INTERNAL const tile_family product_tiles, diagonal_tiles, solve_tiles, triangle_tiles, dot_tiles;
 
 INLINE index_t vectors_for(index_t rows) { return (index_t)((uint64_t)(rows + WIDTH - 1) / WIDTH); }
 

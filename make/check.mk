@@ -3,20 +3,25 @@
 LIBRARY_TESTS = $(filter-out check,$(basename $(notdir $(wildcard $(srcdir)/tests/library/*.c))))
 $(foreach p,$(PRECISIONS),$(eval $(call typed_rule,tests/library,$p)))
 
+build/gen/doors.stamp: $(srcdir)/tests/doors.py $(GENERATOR)
+	$(call announce,generate) PYTHONPATH=$(srcdir) $(PYTHON) -B $< build/gen && touch $@
+$(call each_precision,build/gen,doors,.h): build/gen/doors.stamp ;
+$(call each_precision,build/obj/tests/library,$(LIBRARY_TESTS),.o): | build/gen/doors.stamp
+
 # These link the library's own objects, so that they can force its settings.
 build/tests/library-%: $(foreach name,$(LIBRARY_TESTS),build/obj/tests/library/%/$(name).o) \
     build/obj/tests/library/check.o $(CORE_OBJECTS) $(TUNED_OBJECTS)
 	$(call link,-Xlinker --wrap=attune_borrow_block $(LIBRARY_LIBS))
 
-build/tests/tuner: $(filter-out %/main.o,$(TUNER_OBJECTS)) build/obj/probe/levels.o \
-    build/obj/tests/library/check.o build/obj/tests/programs/test_tuner.o
+build/tests/parts: $(filter-out %/main.o,$(TUNER_OBJECTS)) $(addprefix build/obj/,probe/levels.o tests/library/check.o \
+    tests/programs/test_tuner.o tests/programs/test_runtime.o kernels/runtime/cores.o kernels/runtime/partition.o)
 	$(call link,$(TUNER_LIBS))
 
 .PHONY: check check-programs
 check-programs: all $(PRECISIONS:%=build/tests/library-%)
 
 check:
-	@$(MAKE) -s $(JOBS) check-programs build/tests/tuner
+	@$(MAKE) -s $(JOBS) check-programs build/tests/parts
 	@CC=$(call quote,$(CC)) $(PYTHON) -B $(srcdir)/tests/run.py $(ONLY)
 
 build/tests/one_trial: $(filter-out %/main.o,$(TUNER_OBJECTS)) build/obj/tests/programs/one_trial.o

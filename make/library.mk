@@ -1,20 +1,27 @@
 # libblas.so.3
 
-UNTYPED = errors guard scratch
-TYPED = $(filter-out $(UNTYPED),$(basename $(notdir $(wildcard $(srcdir)/kernels/*.c))))
-GENERATED = solve_tiles diagonal_tiles product_tiles dot_tiles fronts
+stems = $(patsubst $(srcdir)/$1/%.c,%,$(wildcard $(addprefix $(srcdir)/$1/,$2)))
+TYPED = $(call stems,kernels,level?/*.c)
+RUNTIME = $(filter-out runtime/interface,$(call stems,kernels,runtime/*.c))
+GENERATED = solve_tiles triangle_tiles diagonal_tiles product_tiles dot_tiles fronts
 each_precision = $(foreach p,$(PRECISIONS),$(foreach name,$2,$1/$p/$(name)$3))
 
-# All but the settings.
+# All that does not depend on tuning, and all that does.
 CORE_OBJECTS = $(call each_precision,build/obj/gen,$(GENERATED),.o) \
-    $(call each_precision,build/obj/kernels,$(TYPED),.o) $(UNTYPED:%=build/obj/kernels/%.o)
-TUNED_OBJECTS = $(call each_precision,build/obj/gen,tuned,.o)
-LIBRARY_LIBS = -lm
+    $(call each_precision,build/obj/kernels,$(TYPED),.o) $(RUNTIME:%=build/obj/kernels/%.o)
+TUNED_OBJECTS = $(call each_precision,build/obj/gen,tuned,.o) build/obj/kernels/runtime/interface.o
+LIBRARY_LIBS = $(OPENMP_FLAGS) -lm
+HEADERS = $(addprefix build/include/,attune.h attune_fortran.h cblas.h)
+
+build/obj/kernels/runtime/interface.o: build/gen/provenance.h
+
+build/include/attune.h: $(srcdir)/kernels/attune.h
+	@mkdir -p $(@D) && cp $< $@
 
 RESULTS = results/$(MACHINE)
 RECORD = $(or $(GIVEN_RECORD),$(wildcard $(RESULTS)/record.json))
 
-all: build/lib/libblas.so
+all: build/lib/libblas.so $(HEADERS)
 
 .PHONY: ready-to-link
 ready-to-link: $(CORE_OBJECTS) $(TUNED_OBJECTS)
@@ -37,8 +44,8 @@ build/gen/tuned.stamp: $(GENERATOR) build/flags build/gen/tuned.from
 	$(call announce,generate) $(GENERATE) --caches=$(CACHES) $(RECORD:%=--record=%) --out=build/gen tuned && touch $@
 
 $(call each_precision,build/gen,$(GENERATED) defaults,.c) $(call each_precision,build/gen,vector,.h) \
-    build/gen/settings.h build/gen/instruction_sets.h build/include/cblas.h build/include/blas_fortran.h: build/gen/sources.stamp ;
-$(call each_precision,build/gen,tuned,.c): build/gen/tuned.stamp ;
+    build/gen/settings.h build/gen/instruction_sets.h build/include/cblas.h build/include/attune_fortran.h: build/gen/sources.stamp ;
+$(call each_precision,build/gen,tuned,.c) build/gen/provenance.h: build/gen/tuned.stamp ;
 
 # $1 is a folder of sources that are compiled once for each precision, and $2 the precision.
 define typed_rule

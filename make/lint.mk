@@ -7,9 +7,9 @@ TIDY = clang-tidy --quiet $(srcdir)/$* -- $(REQUIRED_FLAGS) $(INCLUDES) -Ibuild/
 .PHONY: tidy
 tidy: $(TYPED_SOURCES:%=tidy-typed/%) $(PLAIN_SOURCES:%=tidy-plain/%)
 
-tidy-typed/%: build/gen/sources.stamp
+tidy-typed/%: build/gen/sources.stamp build/gen/doors.stamp
 	$(TIDY) $(call typed_flags,d)
 	$(if $(filter probe/%,$*),,$(TIDY) $(call typed_flags,c))
 
-tidy-plain/%: build/gen/sources.stamp
+tidy-plain/%: build/gen/sources.stamp build/gen/tuned.stamp
 	$(TIDY)

@@ -8,7 +8,7 @@ GENERATOR = $(wildcard $(srcdir)/gen/*.py)
 # These follow the builder's flags. With contraction off, only the multiply-adds that are spelt out are fused,
 # so every path rounds alike.
 REQUIRED_FLAGS = -std=gnu11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -fasynchronous-unwind-tables \
-    -ffp-contract=off -fno-math-errno -Wall -Wextra
+    -ffp-contract=off -fno-math-errno $(OPENMP_FLAGS) -Wall -Wextra
 INCLUDES = -iquote $(srcdir)/kernels -iquote build/gen -iquote build/include
 COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(REQUIRED_FLAGS) $(INCLUDES)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
@@ -28,4 +28,4 @@ remember = @mkdir -p $(@D); printf '%s\n' $(call quote,$1) >$@.part; \
 build/flags: FORCE
 	$(call remember,$(COMPILER) $(COMPILE) $(LINK) $(ISA) $(ISA_FLAGS) $(CACHES) $(PROBE_FLAGS))
 
--include $(wildcard build/obj/*/*.d build/obj/*/*/*.d)
+-include $(wildcard build/obj/*/*.d build/obj/*/*/*.d build/obj/*/*/*/*.d)

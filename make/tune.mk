@@ -10,7 +10,7 @@ RATE_OBJECTS = build/obj/probe/s/rates.o build/obj/probe/d/rates.o
 $(foreach p,s d,$(eval $(call typed_rule,probe,$p)))
 build/obj/probe/%.o: OWN_FLAGS = $(PROBE_FLAGS)
 
-build/libexec/probe: $(call objects_of,probe,rates) $(RATE_OBJECTS) build/obj/kernels/guard.o
+build/libexec/probe: $(call objects_of,probe,rates) $(RATE_OBJECTS) build/obj/kernels/runtime/guard.o
 	$(call link,$(PROBE_LIBS) -lm)
 
 TUNER_OBJECTS = $(call objects_of,tune,tunable) $(RATE_OBJECTS) build/obj/probe/json.o build/obj/probe/topology.o
@@ -48,7 +48,7 @@ tune-tools:
 	    This machine cannot run $(ISA) code; tune on one that can, and bring its record here with --with-record))
 endif
 
-SOURCES = $(GENERATOR) $(wildcard $(foreach folder,kernels probe tune,$(srcdir)/$(folder)/*.[ch]))
+SOURCES = $(GENERATOR) $(wildcard $(foreach folder,kernels kernels/* probe tune,$(srcdir)/$(folder)/*.[ch]))
 
 tune-search: export ATTUNE_PROCESSOR = $(PROCESSOR)
 tune-search: export ATTUNE_COMPILER = $(COMPILER)

@@ -5,7 +5,7 @@ import time
 import unittest
 from collections import Counter
 
-from support import BUILD, SOURCE, attempt, in_parallel, run
+from support import BUILD, SLEEPY_WORKERS, SOURCE, attempt, in_parallel, run
 
 sys.path.insert(0, str(SOURCE))
 WANTED = sys.argv[1] if len(sys.argv) > 1 else ""
@@ -17,7 +17,7 @@ def announce(outcome, name, started, details=""):
 
 
 def run_c_test(test):
-    started, done = time.monotonic(), attempt(*test)
+    started, done = time.monotonic(), attempt(*test, env=SLEEPY_WORKERS)
     name = f"{test[0].name}.{test[1]}"
     if done.returncode:
         return announce("failed", name, started, f"\nexit status {done.returncode}: {done.stderr}")
@@ -39,7 +39,7 @@ def flatten(suite):
     return [suite] if isinstance(suite, unittest.TestCase) else [test for part in suite for test in flatten(part)]
 
 
-programs = [*sorted(BUILD.glob("tests/library-?")), BUILD / "tests/tuner"]
+programs = [*sorted(BUILD.glob("tests/library-?")), BUILD / "tests/parts"]
 c_tests = [(program, name) for program in programs for name in run(program).split()]
 outcomes = Counter(in_parallel(run_c_test, [test for test in c_tests if WANTED in f"{test[0].name}.{test[1]}"]))
 python_tests = flatten(unittest.defaultTestLoader.discover(str(SOURCE / "tests")))

@@ -20,6 +20,8 @@ atexit.register(shutil.rmtree, SCRATCH, ignore_errors=True)
 
 # A build inside a test must not inherit the outer make's jobs or variables.
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "ONLY")}
+# Tests run side by side, with more threads than cores: spinning workers would starve each other.
+SLEEPY_WORKERS = {"OMP_WAIT_POLICY": "passive", "KMP_BLOCKTIME": "0"}
 CC = os.environ.get("CC", "cc").split()
 
 
@@ -90,4 +92,6 @@ def run_library_tests(build, launcher=(), env=None):
     programs = sorted(build.folder.glob("build/tests/library-?"))
     tests = [(program, name) for program in programs for name in run(*launcher, program).split()]
     assert len(programs) == 4 and tests
-    in_parallel(lambda test: run(*launcher, *test, env={"ATTUNE_TEST_SLOW": "1", **(env or {})}), tests)
+    in_parallel(
+        lambda test: run(*launcher, *test, env={"ATTUNE_TEST_SLOW": "1", **SLEEPY_WORKERS, **(env or {})}), tests
+    )

@@ -1,6 +1,6 @@
 /* Calls a routine of this precision through any of its doors, with settings that may be forced. */
 #pragma once
-#include "blas_fortran.h"
+#include "attune_fortran.h"
 #include "operand.h"
 
 #define JOINED(a, b, c) a##b##c
@@ -27,6 +27,7 @@
 typedef enum { FORTRAN_DOOR, COLUMN_MAJOR_DOOR, ROW_MAJOR_DOOR } door;
 
 static inline door any_door(void) { return (door)between(FORTRAN_DOOR, ROW_MAJOR_DOOR); }
+static inline door start_case(void) { return forget_operands(), any_door(); }
 static inline CBLAS_LAYOUT layout_of(door way) { return way == ROW_MAJOR_DOOR ? CblasRowMajor : CblasColMajor; }
 static inline CBLAS_TRANSPOSE trans_of(char c) {
     return c == 'N' ? CblasNoTrans : c == 'T' ? CblasTrans : CblasConjTrans;
@@ -37,6 +38,16 @@ static inline CBLAS_DIAG diag_of(char c) { return c == 'U' ? CblasUnit : CblasNo
 
 /* A Fortran letter argument, in either case. */
 #define EITHER_CASE(c) (&(char){(char)(between(0, 1) ? (c) : (c) | 0x20)})
+
+#define WITH_LEADING(operand) (operand).data, (operand).leading
+
+#if PARTS == 2
+#define BY_KIND(for_real, for_complex) for_complex
+#else
+#define BY_KIND(for_real, for_complex) for_real
+#endif
+
+#include "doors.h"
 
 /* Tiny blocks and random limits, so that small inputs reach every path. */
 void force_random_settings(void);

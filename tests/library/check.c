@@ -35,6 +35,7 @@ void fail(const char *format, ...) {
     _exit(1);
 }
 
+void use_seed(uint64_t wanted) { seed = wanted; }
 int between(int least, int most) { return least + (int)(next_random(&seed) % (uint64_t)(most - least + 1)); }
 double uniform(void) { return 2 * random_fraction(&seed) - 1; }
 char one_of(const char *letters) { return letters[between(0, (int)strlen(letters) - 1)]; }

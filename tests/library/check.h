@@ -1,6 +1,7 @@
 /* A test program runs the test that its argument names, or lists them all when it has none. */
 #pragma once
 #include <stdbool.h>
+#include <stdint.h>
 
 #define TEST(name)                                                                                                     \
     static void name(void);                                                                                            \
@@ -16,6 +17,7 @@ __attribute__((format(printf, 1, 2))) void trying(const char *format, ...);
 __attribute__((format(printf, 1, 2), noreturn)) void fail(const char *format, ...);
 
 /* Seeded, and the same in every run. */
+void use_seed(uint64_t seed);
 int between(int least, int most);
 double uniform(void); /* in [-1, 1) */
 char one_of(const char *letters);

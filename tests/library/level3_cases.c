@@ -1,4 +1,4 @@
-#include "level3_cases.h"
+#include "cases.h"
 
 /* op(A) is `rows` by `columns`. */
 static operand general(door way, char op, int rows, int columns, bool ignored) {
@@ -10,119 +10,75 @@ static operand square(door way, structure form, char uplo, int order, bool ignor
     return make_operand((operand){order, order, form, uplo, .row_major = way == ROW_MAJOR_DOOR, .ignored = ignored});
 }
 
-typedef struct {
-    const operand *matrix;
-    char op;
-    wide (*value)(const operand *, char, int, int);
-} term;
-
-static term old(const operand *matrix, char op) { return (term){matrix, op, old_value}; }
-
-static wide entry_of_product(scalar alpha, term a, term b, int i, int j, int k) {
-    wide total = widened(0);
-    for (int p = 0; p < k && alpha != 0; p++)
-        total = wide_sum(total, wide_product(a.value(a.matrix, a.op, i, p), b.value(b.matrix, b.op, p, j)));
-    return wide_product(widened(alpha), total);
-}
-
-static wide scaled_entry(scalar beta, const operand *c, int i, int j) {
-    return beta == 0 ? widened(0) : wide_product(widened(beta), old_value(c, 'N', i, j));
-}
-
-static void expect_product(scalar alpha, term a, term b, int k, scalar beta, const operand *c) {
-    for (int j = 0; j < c->columns; j++)
-        for (int i = 0; i < c->rows; i++)
-            if (slot(c, i, j))
-                expect_near(new_value(c, 'N', i, j),
-                            wide_sum(entry_of_product(alpha, a, b, i, j, k), scaled_entry(beta, c, i, j)), k);
-    expect_unchanged(a.matrix), expect_unchanged(b.matrix), expect_padding_unchanged(c);
-}
-
 void gemm_case(int m, int n, int k) {
-    const door way = any_door();
-    const char ta = one_of("NNTC"), tb = one_of("NNTC");
+    const door way = start_case();
+    const char ta = one_of("NNTC"), tb = one_of("NNTC"), uplo = m == n ? one_of("LU-") : '-';
     const scalar alpha = random_factor(), beta = random_factor();
-    trying("gemm %c%c %d %d %d, door %d", ta, tb, m, n, k, way);
-    forget_operands();
-    const operand a = general(way, ta, m, k, alpha == 0), b = general(way, tb, k, n, alpha == 0),
-                  c = general(way, 'N', m, n, beta == 0);
-    if (way == FORTRAN_DOOR)
-        FORTRAN(gemm)
-        (EITHER_CASE(ta), EITHER_CASE(tb), &m, &n, &k, &alpha, a.data, &a.leading, b.data, &b.leading, &beta, c.data,
-         &c.leading);
+    trying("gemm %c%c%c %d %d %d, door %d", uplo, ta, tb, m, n, k, way);
+    const operand a = general(way, ta, m, k, alpha == 0), b = general(way, tb, k, n, alpha == 0);
+    const operand c = uplo == '-' ? general(way, 'N', m, n, beta == 0) : square(way, SYMMETRIC, uplo, n, beta == 0);
+    if (uplo == '-') call_dgemm(way, ta, tb, m, n, k, alpha, WITH_LEADING(a), WITH_LEADING(b), beta, WITH_LEADING(c));
     else
-        CBLAS(gemm)
-        (layout_of(way), trans_of(ta), trans_of(tb), m, n, k, NUMBER(alpha), a.data, a.leading, b.data, b.leading,
-         NUMBER(beta), c.data, c.leading);
-    expect_product(alpha, old(&a, ta), old(&b, tb), k, beta, &c);
+        (between(0, 1) ? call_dgemmt : call_dgemmtr)(way, uplo, ta, tb, n, k, alpha, WITH_LEADING(a), WITH_LEADING(b),
+                                                     beta, WITH_LEADING(c));
+    expect_products(&c, beta, 1, &(product_term){alpha, old(&a, ta), old(&b, tb), k});
 }
 
-#if PARTS == 2
-static void herk_case(int n, int k) {
-    const door way = any_door();
-    const char uplo = one_of("LU"), trans = one_of("NC");
-    const real alpha = real_part(random_factor()), beta = real_part(random_factor());
-    trying("herk %c%c %d %d, door %d", uplo, trans, n, k, way);
-    forget_operands();
-    const operand a = general(way, trans, n, k, alpha == 0), c = square(way, HERMITIAN, uplo, n, beta == 0);
-    if (way == FORTRAN_DOOR)
-        FORTRAN(herk)
-        (EITHER_CASE(uplo), EITHER_CASE(trans), &n, &k, &alpha, a.data, &a.leading, &beta, c.data, &c.leading);
-    else
-        CBLAS(herk)
-        (layout_of(way), uplo_of(uplo), trans_of(trans), n, k, alpha, a.data, a.leading, beta, c.data, c.leading);
-    if (beta == 1 && (alpha == 0 || k == 0)) return expect_unchanged(&c);
-    for (int j = 0; j < n; j++) CHECK(cimag(*slot(&c, j, j)) == 0);
-    expect_product(alpha, old(&a, trans), old(&a, trans == 'N' ? 'C' : 'N'), k, beta, &c);
+void symm_case(int m, int n, int k) {
+    const door way = start_case();
+    const char side = one_of("LR"), uplo = one_of("LU");
+    const bool hermitian = PARTS == 2 && between(0, 1);
+    const scalar alpha = random_factor(), beta = random_factor();
+    k = side == 'L' ? m : n;
+    trying("%smm %c%c %d %d, door %d", hermitian ? "he" : "sy", side, uplo, m, n, way);
+    const operand a = square(way, hermitian ? HERMITIAN : SYMMETRIC, uplo, k, alpha == 0);
+    const operand b = general(way, 'N', m, n, alpha == 0), c = general(way, 'N', m, n, beta == 0);
+    (hermitian ? BY_KIND(call_dsymm, call_zhemm) : call_dsymm)(way, side, uplo, m, n, alpha, WITH_LEADING(a),
+                                                               WITH_LEADING(b), beta, WITH_LEADING(c));
+    expect_products(&c, beta, 1,
+                    &(product_term){alpha, old(side == 'L' ? &a : &b, 'N'), old(side == 'L' ? &b : &a, 'N'), k});
 }
-#endif
 
 void syrk_case(int m, int n, int k) {
+    const door way = start_case();
+    const bool hermitian = PARTS == 2 && between(0, 1), twice = between(0, 2) == 0;
+    const char star = hermitian || (PARTS == 1 && between(0, 1)) ? 'C' : 'T', uplo = one_of("LU"),
+               trans = between(0, 1) ? 'N' : star;
+    const scalar alpha = hermitian && !twice ? real_part(random_factor()) : random_factor();
+    const scalar beta = hermitian ? real_part(random_factor()) : random_factor();
     n = (int)max(m, n);
+    trying("%sr%sk %c%c %d %d, door %d", hermitian ? "he" : "sy", twice ? "2" : "", uplo, trans, n, k, way);
+    const operand a = general(way, trans, n, k, alpha == 0), b = twice ? general(way, trans, n, k, alpha == 0) : a;
+    const operand c = square(way, hermitian ? HERMITIAN : SYMMETRIC, uplo, n, beta == 0);
+    if (!hermitian && !twice) call_dsyrk(way, uplo, trans, n, k, alpha, WITH_LEADING(a), beta, WITH_LEADING(c));
+    if (!hermitian && twice)
+        call_dsyr2k(way, uplo, trans, n, k, alpha, WITH_LEADING(a), WITH_LEADING(b), beta, WITH_LEADING(c));
 #if PARTS == 2
-    if (between(0, 1)) return herk_case(n, k);
+    if (hermitian && !twice)
+        call_zherk(way, uplo, trans, n, k, real_part(alpha), WITH_LEADING(a), real_part(beta), WITH_LEADING(c));
+    if (hermitian && twice)
+        call_zher2k(way, uplo, trans, n, k, alpha, WITH_LEADING(a), WITH_LEADING(b), real_part(beta), WITH_LEADING(c));
 #endif
-    const door way = any_door();
-    const char uplo = one_of("LU"), trans = one_of(PARTS == 2 ? "NT" : "NNTC");
-    const scalar alpha = random_factor(), beta = random_factor();
-    trying("syrk %c%c %d %d, door %d", uplo, trans, n, k, way);
-    forget_operands();
-    const operand a = general(way, trans, n, k, alpha == 0), c = square(way, SYMMETRIC, uplo, n, beta == 0);
-    if (way == FORTRAN_DOOR)
-        FORTRAN(syrk)
-        (EITHER_CASE(uplo), EITHER_CASE(trans), &n, &k, &alpha, a.data, &a.leading, &beta, c.data, &c.leading);
-    else
-        CBLAS(syrk)
-        (layout_of(way), uplo_of(uplo), trans_of(trans), n, k, NUMBER(alpha), a.data, a.leading, NUMBER(beta), c.data,
-         c.leading);
-    expect_product(alpha, old(&a, trans), old(&a, trans == 'N' ? 'T' : 'N'), k, beta, &c);
+    if (beta == 1 && (alpha == 0 || k == 0)) return expect_unchanged(&c);
+    if (hermitian) expect_real_diagonal(&c);
+    const char other = trans == 'N' ? star : 'N';
+    const product_term both[] = {{alpha, old(&a, trans), old(&b, other), k},
+                                 {conjugate_if(hermitian, alpha), old(&b, trans), old(&a, other), k}};
+    expect_products(&c, beta, twice ? 2 : 1, both);
 }
 
-void trsm_case(int m, int n, int k) {
-    (void)k;
-    const door way = any_door();
+static void triangle_case(bool solving, int m, int n) {
+    const door way = start_case();
     const char side = one_of("LR"), uplo = one_of("LU"), trans = one_of("NTC"), diag = one_of("NNU");
     const scalar alpha = random_factor();
-    const int order = side == 'L' ? m : n;
-    trying("trsm %c%c%c%c %d %d, door %d", side, uplo, trans, diag, m, n, way);
-    forget_operands();
-    const operand a = square(way, diag == 'U' ? UNIT_TRIANGULAR : TRIANGULAR, uplo, order, alpha == 0),
-                  b = general(way, 'N', m, n, alpha == 0);
-    if (way == FORTRAN_DOOR)
-        FORTRAN(trsm)
-        (EITHER_CASE(side), EITHER_CASE(uplo), EITHER_CASE(trans), EITHER_CASE(diag), &m, &n, &alpha, a.data,
-         &a.leading, b.data, &b.leading);
-    else
-        CBLAS(trsm)
-        (layout_of(way), side_of(side), uplo_of(uplo), trans_of(trans), diag_of(diag), m, n, NUMBER(alpha), a.data,
-         a.leading, b.data, b.leading);
-    const term t = old(&a, trans), x = {&b, 'N', new_value};
-    for (int j = 0; j < n; j++)
-        for (int i = 0; i < m; i++) {
-            if (alpha == 0) CHECK(*slot(&b, i, j) == 0);
-            else
-                expect_near(entry_of_product(1, side == 'L' ? t : x, side == 'L' ? x : t, i, j, order),
-                            scaled_entry(alpha, &b, i, j), order);
-        }
-    expect_unchanged(&a), expect_padding_unchanged(&b);
+    trying("tr%cm %c%c%c%c %d %d, door %d", solving ? 's' : 'm', side, uplo, trans, diag, m, n, way);
+    const operand a = square(way, diag == 'U' ? UNIT_TRIANGULAR : TRIANGULAR, uplo, side == 'L' ? m : n, alpha == 0);
+    const operand b = general(way, 'N', m, n, alpha == 0);
+    (solving ? call_dtrsm : call_dtrmm)(way, side, uplo, trans, diag, m, n, alpha, WITH_LEADING(a), WITH_LEADING(b));
+    const term t = old(&a, trans), x = old(&b, 'N');
+    if (solving) expect_solution(side, t, alpha, &b);
+    else expect_products(&b, 0, 1, &(product_term){alpha, side == 'L' ? t : x, side == 'L' ? x : t, a.rows});
 }
+
+void trsm_case(int m, int n, int k) { (void)k, triangle_case(true, m, n); }
+void trmm_case(int m, int n, int k) { (void)k, triangle_case(false, m, n); }

@@ -4,8 +4,21 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { ARENAS = 8, ARENA_BYTES = 64 << 20, GUARD_BYTES = 64 << 10 };
-static int arenas_used;
+enum { ARENAS = 8, ARENA_BYTES = 256 << 20, GUARD_BYTES = 64 << 10 };
+static int arenas_used, shift;
+static uint64_t recorded;
+
+void shift_operands(int reals) { shift = reals * (int)sizeof(real); }
+
+void record_bits(const void *data, size_t bytes) {
+    for (size_t i = 0; i < bytes; i++) recorded = (recorded ^ ((const unsigned char *)data)[i]) * 0x100000001b3;
+}
+
+uint64_t take_recorded_bits(void) {
+    const uint64_t bits = recorded;
+    recorded = 0;
+    return bits;
+}
 
 void forget_operands(void) { arenas_used = 0; }
 
@@ -16,9 +29,9 @@ static scalar *guarded(size_t count) {
     if (!*arena) {
         *arena = (char *)mmap(NULL, ARENA_BYTES + 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) +
                  GUARD_BYTES;
-        CHECK(mprotect(*arena, ARENA_BYTES, PROT_READ | PROT_WRITE) == 0);
+        CHECK(*arena && mprotect(*arena, ARENA_BYTES, PROT_READ | PROT_WRITE) == 0);
     }
-    return between(0, 3) ? (scalar *)(*arena + ARENA_BYTES) - count : (scalar *)*arena;
+    return between(0, 3) ? (scalar *)(*arena + ARENA_BYTES - shift) - count : (scalar *)(*arena + shift);
 }
 
 scalar random_scalar(void) {
@@ -108,6 +121,7 @@ void expect_unchanged(const operand *a) {
 }
 
 void expect_padding_unchanged(const operand *a) {
+    record_bits(a->data, a->count * sizeof(scalar));
     for (int j = 0; j < a->columns; j++)
         for (int i = 0; i < a->rows; i++)
             if (slot(a, i, j)) memcpy(a->before + offset(a, i, j), slot(a, i, j), sizeof(scalar));

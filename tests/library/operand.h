@@ -54,6 +54,16 @@ typedef struct {
 /* Operands last until the next call of this. */
 void forget_operands(void);
 operand make_operand(operand wanted);
+static inline operand make_vector(int count, bool ignored) {
+    return make_operand((operand){count, .kept = STRIDED, .ignored = ignored});
+}
+
+/* Moves later operands this many reals away from their unreadable page. */
+void shift_operands(int reals);
+
+/* A hash of every output that has been checked since it was last taken. */
+void record_bits(const void *data, size_t bytes);
+uint64_t take_recorded_bits(void);
 
 scalar *slot(const operand *a, int i, int j); /* NULL for an element that is not stored */
 

@@ -1,8 +1,8 @@
-#include "level3_cases.h"
+#include "cases.h"
 
 enum { TWO_TILES_HIGH = 2 * TALLEST * WIDTH + 1, TWO_TILES_WIDE = 2 * MOST_COLUMNS + 1 };
 
-static void every_size_through_two_tiles(level3_case *run) {
+static void every_size_through_two_tiles(test_case *run) {
     for (int m = 0; m <= TWO_TILES_HIGH; m++)
         for (int n = 0; n <= TWO_TILES_WIDE; n++)
             for (int turn = 0; turn < repeats(2); turn++) {
@@ -13,14 +13,15 @@ static void every_size_through_two_tiles(level3_case *run) {
             }
 }
 
-static void forced_blocks(level3_case *run) {
+static void forced_blocks(test_case *run) {
     for (int turn = 0; turn < repeats(400); turn++) {
         force_random_settings();
-        run(between(1, 100), between(1, 60), between(1, 50));
+        const int n = between(1, 60);
+        run(turn % 4 ? between(1, 100) : n, n, between(1, 50));
     }
 }
 
-static void thin_and_large_shapes(level3_case *run) {
+static void thin_and_large_shapes(test_case *run) {
     for (int turn = 0; turn < repeats(12); turn++) {
         deny_memory(turn % 3 == 0);
         run(between(1, 20), between(1, 20), between(500, 5000));
@@ -38,3 +39,5 @@ static void thin_and_large_shapes(level3_case *run) {
 TESTS_FOR(gemm)
 TESTS_FOR(syrk)
 TESTS_FOR(trsm)
+TESTS_FOR(trmm)
+TESTS_FOR(symm)

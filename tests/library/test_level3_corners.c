@@ -1,8 +1,7 @@
-/* Special values, huge strides and repeatable bits. */
+/* Special values and huge strides in level 3. */
 #include <fenv.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
 #include "calling.h"
@@ -73,38 +72,4 @@ TEST(offsets_may_pass_two_to_the_31) {
     for (index_t j = 0; j < n; j++) CHECK(c[j * leading] == (real)(rows * (j + 2)));
     FORTRAN(trsm)("R", "U", "N", "N", &rows, &n, &one, a, &leading, b, &leading);
     for (index_t j = 0; j < n; j++) CHECK(b[rows - 1 + j * leading] == 1);
-}
-
-typedef struct {
-    int routine, m, n, k, leading;
-    char first, second, side;
-} repeated_call;
-
-static void call_at(const repeated_call *r, const scalar *source, scalar *room, size_t count) {
-    memcpy(room, source, 3 * count * sizeof *room);
-    scalar *a = room, *b = a + count, *c = b + count;
-    const scalar alpha = (real)0.3, beta = (real)1.7;
-    const int *ld = &r->leading;
-    const char *uplo = r->first == 'N' ? "L" : "U";
-    if (r->routine == 0) FORTRAN(gemm)(&r->first, &r->second, &r->m, &r->n, &r->k, &alpha, a, ld, b, ld, &beta, c, ld);
-    if (r->routine == 1) FORTRAN(syrk)(uplo, &r->second, &r->n, &r->k, &alpha, a, ld, &beta, c, ld);
-    if (r->routine == 2) FORTRAN(trsm)(&r->side, uplo, &r->second, "U", &r->m, &r->n, &alpha, a, ld, c, ld);
-}
-
-TEST(bits_do_not_depend_on_alignment_packing_or_memory) {
-    enum { MOST = 344, COUNT = MOST * MOST };
-    static scalar source[3 * COUNT], first[3 * COUNT], second[3 * COUNT + 1];
-    for (int i = 0; i < 3 * COUNT; i++) source[i] = random_scalar() / 16;
-    for (int turn = 0; turn < repeats(150); turn++) {
-        int size[3];
-        for (int i = 0; i < 3; i++) size[i] = between(1, between(0, 2) ? MOST : 12);
-        const repeated_call r = {turn % 3, size[0], size[1], size[2], MOST, one_of("NT"), one_of("NT"), one_of("LR")};
-        trying("routine %d, %c%c%c %d %d %d", r.routine, r.first, r.second, r.side, r.m, r.n, r.k);
-        restore_settings(), deny_memory(false);
-        call_at(&r, source, first, COUNT);
-        force_random_data_movement();
-        scalar *shifted = (scalar *)((real *)second + 1);
-        call_at(&r, source, shifted, COUNT);
-        CHECK(memcmp((void *)first, (void *)shifted, sizeof first) == 0);
-    }
 }

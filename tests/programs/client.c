@@ -1,5 +1,7 @@
 /* A user's program. It prints a product, then the file from which its BLAS came. */
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include <cblas.h>
 #include <dlfcn.h>
 #include <stdio.h>

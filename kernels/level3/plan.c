@@ -1,7 +1,7 @@
 #include "plan.h"
 
 #include "copy.h"
-#include "scratch.h"
+#include "runtime/scratch.h"
 
 /* Costs are in hundredths of a vector multiply-add. */
 direction cheapest_direction(const product *p) {
@@ -23,20 +23,6 @@ static bool collides(index_t stride) { return stride * (index_t)sizeof(scalar) %
 
 static bool splits_vectors(view a) { return ((uintptr_t)a.at | a.across * sizeof(scalar)) % sizeof(vector) != 0; }
 
-static plan plan_dots(const product *p) {
-    const index_t deepest = STACK_SCRATCH_BYTES / 2 / sizeof(scalar) - WIDTH;
-    plan how = {.dots = true, .tile_rows = TALLEST, .tile_columns = dot_tiles.widest[TALLEST - 1]};
-    how.depth = even_piece(p->a.columns, min(tuned.dot_depth, deepest), WIDTH);
-    how.pack_a = p->a.across != 1;
-    how.pack_b = p->b.down != 1;
-    /* The thinner operand stays in cache while the other passes once. */
-    const index_t resident = max(1, tuned.block_rows * tuned.block_depth / how.depth);
-    const bool tall = p->c.rows >= p->c.columns;
-    how.block_rows = tall && !how.pack_a ? how.tile_rows : even_piece(p->c.rows, resident, how.tile_rows);
-    how.block_columns = even_piece(p->c.columns, resident, how.tile_columns);
-    return how;
-}
-
 /* An operand too large for the caches, and used by few tiles, is best read a few long columns at a time. */
 static bool streams(view a, index_t uses) {
     return a.down == 1 && uses <= 4 * MOST_COLUMNS && a.rows > 2 * TALLEST * WIDTH &&
@@ -54,21 +40,38 @@ static bool worth_packing_b(view b, index_t uses) {
 }
 
 plan make_plan(const product *p, bool dots) {
-    if (dots) return plan_dots(p);
-    const index_t m = p->c.rows, n = p->c.columns;
-    const bool streaming = streams(p->a, n) || streams(transposed(p->b), m);
-    plan how = {.depth = even_piece(p->a.columns, streaming ? tuned.stream_depth : tuned.block_depth, 1)};
-    how.pack_a = p->a.down != 1 || worth_packing_a(p->a, n);
-    how.pack_b = worth_packing_b(p->b, m);
+    const index_t k = p->a.columns, deepest_dots = STACK_SCRATCH_BYTES / 2 / sizeof(scalar) - WIDTH;
+    if (dots) return (plan){.dots = true, .depth = even_piece(k, min(tuned.dot_depth, deepest_dots), WIDTH)};
+    const bool streaming = streams(p->a, p->c.columns) || streams(transposed(p->b), p->c.rows);
+    return (plan){.depth = even_piece(k, streaming ? tuned.stream_depth : tuned.block_depth, 1)};
+}
 
-    const index_t height = how.pack_a ? tile_height(m, tuned.tile_vectors) : strided_height(m);
-    how.tile_rows = height * WIDTH;
-    how.tile_columns =
-        how.pack_a && height == tuned.tile_vectors ? tuned.tile_columns : product_tiles.widest[height - 1];
+static void choose_dot_blocks(plan *how, const product *p) {
+    how->tile_rows = TALLEST, how->tile_columns = dot_tiles.widest[TALLEST - 1];
+    how->pack_a = p->a.across != 1;
+    how->pack_b = p->b.down != 1;
+    /* The thinner operand stays in cache while the other passes once. */
+    const index_t resident = max(1, tuned.block_rows * tuned.block_depth / how->depth);
+    const bool tall = p->c.rows >= p->c.columns;
+    how->block_rows = tall && !how->pack_a ? how->tile_rows : even_piece(p->c.rows, resident, how->tile_rows);
+    how->block_columns = even_piece(p->c.columns, resident, how->tile_columns);
+}
+
+static void choose_outer_blocks(plan *how, const product *p) {
+    const index_t m = p->c.rows, n = p->c.columns;
+    how->pack_a = p->a.down != 1 || worth_packing_a(p->a, n);
+    how->pack_b = worth_packing_b(p->b, m);
+    const index_t height = how->pack_a ? tile_height(m, tuned.tile_vectors) : strided_height(m);
+    how->tile_rows = height * WIDTH;
+    how->tile_columns =
+        how->pack_a && height == tuned.tile_vectors ? tuned.tile_columns : product_tiles.widest[height - 1];
     const index_t resident = tuned.block_rows * tuned.block_depth;
-    how.block_rows = m * how.depth <= resident ? m : even_piece(m, resident / how.depth, how.tile_rows);
-    how.block_columns = even_piece(n, tuned.block_columns, how.tile_columns);
-    return how;
+    how->block_rows = m * how->depth <= resident ? m : even_piece(m, resident / how->depth, how->tile_rows);
+    how->block_columns = even_piece(n, tuned.block_columns, how->tile_columns);
+}
+
+void choose_blocks(plan *how, const product *piece) {
+    (how->dots ? choose_dot_blocks : choose_outer_blocks)(how, piece);
 }
 
 static index_t packed_size(const plan *how, index_t count, index_t tile) {

@@ -1,9 +1,8 @@
 /* The one loop nest of GEMM: blocks for the caches, then register tiles. */
-#include "multiply.h"
+#include "plan.h"
 
 #include "copy.h"
-#include "plan.h"
-#include "scratch.h"
+#include "runtime/scratch.h"
 
 /* A, or the transpose of B, as the tiles read it. A tile that starts at row i finds its data at `at + i * start`. */
 typedef struct {
@@ -74,9 +73,10 @@ INLINE void sweep(const product *p, panels a, panels b, view c, tiling t, index_
     else sweep_part(&job, a, b, c, t, diagonal_row);
 }
 
-static OUT_OF_LINE void multiply_blocks(const product *p, plan how) {
-    scratch room;
-    open_scratch(&room, scratch_wanted(&how));
+void multiply_blocks(const product *p, const plan *planned) {
+    plan how = *planned;
+    choose_blocks(&how, p);
+    SCRATCH(room, STACK_SCRATCH_BYTES, scratch_wanted(&how));
     fit_to_scratch(&how, room.bytes);
     plan only_a = how;
     only_a.pack_b = false;
@@ -101,54 +101,10 @@ static OUT_OF_LINE void multiply_blocks(const product *p, plan how) {
             }
         }
     }
-    close_scratch(&room);
 }
 
-/* For a C whose rows are contiguous: work on column-major copies of its blocks. */
-static OUT_OF_LINE void multiply_through_copy(const product *p) {
-    const plan how = make_plan(p, false);
-    const index_t columns = min(p->c.columns, STACK_SCRATCH_BYTES / sizeof(vector));
-    const index_t resident = tuned.block_rows * tuned.block_depth / 2;
-    index_t leading = padded(even_piece(p->c.rows, resident / columns, how.tile_rows));
-    scratch room;
-    open_scratch(&room, leading * columns * (index_t)sizeof(scalar));
-    leading = min(leading, round_down(room.bytes / (index_t)sizeof(scalar) / columns, WIDTH));
-    const index_t rows = even_piece(p->c.rows, leading, min(leading, how.tile_rows));
-    for (index_t j = 0; j < p->c.columns; j += columns)
-        for (index_t i = 0; i < p->c.rows; i += rows) {
-            const view c = rows_from(columns_from(p->c, j, columns), i, rows);
-            product piece = *p;
-            piece.a = rows_from(p->a, i, rows), piece.b = columns_from(p->b, j, columns);
-            piece.c = column_major(room.at, c.rows, c.columns, leading);
-            if (p->beta != 0) copy_in(c, room.at, leading);
-            multiply_blocks(&piece, how);
-            copy_out(room.at, leading, c);
-        }
-    close_scratch(&room);
-}
-
-static OUT_OF_LINE void multiply_planned(const product *p) {
-    if (p->c.rows == 0 || p->c.columns == 0) return;
-    if (p->alpha == 0 || p->a.columns == 0) {
-        scale_part(&p->c, p->stored, p->beta);
-        return;
-    }
-    const direction way = cheapest_direction(p);
-    if (way == ACROSS_ROWS) {
-        const product turned = transposed_product(*p);
-        multiply_through_copy(&turned);
-    } else {
-        multiply_blocks(p, make_plan(p, way == ALONG_DEPTH));
-    }
-}
-
-void multiply_down_columns(const product *p) {
-    const index_t m = p->c.rows, n = p->c.columns, k = p->a.columns;
-    const uint64_t tiny = tuned.tiny_size;
-    if ((uint64_t)m - 1 >= tiny || (uint64_t)n - 1 >= tiny || (uint64_t)k - 1 >= tiny || p->alpha == 0) {
-        multiply_planned(p);
-        return;
-    }
+void multiply_tiny(const product *p) {
+    const index_t m = p->c.rows, k = p->a.columns;
     _Alignas(vector) scalar copy[LARGEST_tiny_size * LARGEST_tiny_size];
     const index_t height = strided_height(m);
     panels a = {p->a.at, 1, 1, p->a.across};

@@ -6,20 +6,26 @@
 typedef enum { DOWN_COLUMNS, ACROSS_ROWS, ALONG_DEPTH } direction;
 
 typedef struct {
-    /* These two fix the order of summation, so they depend on sizes and strides alone. */
+    /* These fix the order of summation, so they depend on the whole call's sizes and strides alone. */
     bool dots;
     index_t depth;
-    /* These only move data. */
+    /* These only move data, and each thread chooses its own. */
     index_t tile_rows, tile_columns, block_rows, block_columns;
     bool pack_a, pack_b;
 } plan;
 
 #define cheapest_direction TYPED(cheapest_direction)
 #define make_plan TYPED(make_plan)
+#define choose_blocks TYPED(choose_blocks)
 #define scratch_wanted TYPED(scratch_wanted)
 #define fit_to_scratch TYPED(fit_to_scratch)
 
 INTERNAL direction cheapest_direction(const product *p);
 INTERNAL plan make_plan(const product *p, bool dots);
+INTERNAL void choose_blocks(plan *how, const product *piece);
 INTERNAL index_t scratch_wanted(const plan *how); /* in bytes */
 INTERNAL void fit_to_scratch(plan *how, index_t bytes);
+
+/* Carries out the plan on one thread. Needs c.down = 1. */
+#define multiply_blocks TYPED(multiply_blocks)
+INTERNAL void multiply_blocks(const product *piece, const plan *how);

@@ -3,6 +3,6 @@
 #include "base.h"
 
 INTERNAL __attribute__((cold)) void attune_refuse_fortran(const char *routine, int position);
+INTERNAL __attribute__((cold)) void attune_refuse_fortran_64(const char *routine, int position);
 INTERNAL __attribute__((cold)) void attune_refuse_cblas(const char *routine, int position);
-
-EXPORTED void xerbla_(const char *routine, const int *position, size_t routine_length);
+INTERNAL __attribute__((cold)) void attune_refuse_cblas_64(const char *routine, int position);

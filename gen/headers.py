@@ -1,0 +1,69 @@
+"""Writes the public headers that declare the fronts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from .arguments import Routine
+from .code import Code
+from .isa import PRECISIONS
+from .routines import GEMM, ROUTINES
+from .signatures import WIDTHS, fronts_of, grouped_gemm_parameters
+
+ENUMERATIONS = {
+    "CBLAS_LAYOUT": (101, "RowMajor ColMajor"),
+    "CBLAS_TRANSPOSE": (111, "NoTrans Trans ConjTrans"),
+    "CBLAS_UPLO": (121, "Upper Lower"),
+    "CBLAS_DIAG": (131, "NonUnit Unit"),
+    "CBLAS_SIDE": (141, "Left Right"),
+}
+
+
+@contextmanager
+def guarded(code: Code, guard: str) -> Iterator[None]:
+    code.add(f"#ifndef {guard}", f"#define {guard}", "#include <stddef.h>", "#include <stdint.h>", "")
+    code.add("#ifdef __cplusplus", 'extern "C" {', "#endif", "")
+    yield
+    code.add("", "#ifdef __cplusplus", "}", "#endif", "#endif")
+
+
+def declare(code: Code, routines: Sequence[Routine], door: str) -> None:
+    for routine in routines:
+        fronts = [f for precision in PRECISIONS.values() for f in fronts_of(routine, precision) if f.door == door]
+        code.add(*[""] * bool(fronts))
+        for front in fronts:
+            code.listed(front.opening, front.parameters, ");")
+
+
+def cblas_header() -> str:
+    code = Code(__name__, "Attune's C interface to the BLAS. Names that end in _64 take 64-bit integers")
+    with guarded(code, "CBLAS_H"):
+        for name, (first, members) in ENUMERATIONS.items():
+            values = (f"Cblas{member} = {value}" for value, member in enumerate(members.split(), first))
+            code.listed(f"typedef enum {name} {{ ", values, f" }} {name};")
+        code.add("#define CBLAS_ORDER CBLAS_LAYOUT", "#define CBLAS_INDEX size_t", "#define CBLAS_INT int")
+        declare(code, ROUTINES, "cblas")
+        code.add("")
+        for letter, precision in PRECISIONS.items():
+            for width in WIDTHS:
+                parameters = grouped_gemm_parameters(GEMM, precision, width)
+                code.listed(f"void cblas_{letter}gemm_batch{width.suffix}(", parameters, ");")
+        code.add("", "/* Called with the position of a bad argument. A program may define its own. */")
+        for width in WIDTHS:
+            code.add(
+                f"void cblas_xerbla{width.suffix}({width.integer} position, const char *routine, const char *format, ...);"
+            )
+    return code.text()
+
+
+def fortran_header() -> str:
+    code = Code(__name__, "Attune's Fortran entry points, declared for C. No string lengths are needed")
+    with guarded(code, "ATTUNE_FORTRAN_H"):
+        code.add("/* Called with the position of a bad argument. A program may define its own. */")
+        for width in WIDTHS:
+            code.add(
+                f"void xerbla{width.suffix}_(const char *routine, const {width.integer} *position, size_t length);"
+            )
+        declare(code, ROUTINES, "fortran")
+    return code.text()

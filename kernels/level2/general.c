@@ -1,0 +1,63 @@
+/* gemv and gbmv. Each element of y is summed by one thread, in an order that depends on the shape alone. */
+#include "level1/level1.h"
+#include "level2.h"
+#include "sweep.h"
+
+typedef struct {
+    scalar alpha, beta;
+    const operand *a;
+    strided x, y;
+} job;
+
+static void add_columns(const job *j, span rows) {
+    _Alignas(vector) scalar sums[ROW_BLOCK];
+    const banded *whole = &j->a->stored;
+    for (index_t i = rows.first; i < rows.end; i += ROW_BLOCK) {
+        const span own = {i, min(rows.end, i + ROW_BLOCK)};
+        const banded a = sub_matrix(*whole, own, (span){0, whole->columns});
+        /* Groups of columns stay the same, wherever the rows are cut. */
+        span columns = columns_meeting(whole, own);
+        columns = (span){columns.first & -GROUP, min(a.columns, (columns.end + GROUP - 1) & -GROUP)};
+        clear_sums(sums, a.rows);
+        sweep_columns(ADDS, &a, (sweep){.sums = sums, .conjugate_adds = j->a->conjugated}, columns, j->x, NULL);
+        axpby(TWO(contiguous(sums, a.rows), stretch(j->y, own.first, own.end)), j->alpha, j->beta);
+    }
+}
+
+static void dot_columns(const job *j, span columns) {
+    enum { COLUMN_BLOCK = 256, DOT_BLOCK = 4 * ROW_BLOCK };
+    _Alignas(vector) scalar copy[DOT_BLOCK], results[COLUMN_BLOCK + WIDTH];
+    const banded *whole = &j->a->stored;
+    for (index_t first = columns.first; first < columns.end; first += COLUMN_BLOCK) {
+        const span own = {first, min(columns.end, first + COLUMN_BLOCK)}, rows = rows_meeting(whole, own);
+        const strided y = stretch(j->y, own.first, own.end);
+        /* Beta is applied alone, unless every column's dot is in the first block of rows. */
+        const bool one_block = whole->rows <= DOT_BLOCK;
+        if (!one_block) axpby(TWO(y, y), 0, j->beta);
+        for (index_t i = one_block ? 0 : rows.first / DOT_BLOCK * DOT_BLOCK; i < rows.end || (one_block && i == 0);
+             i += DOT_BLOCK) {
+            const span block = {max(i, rows.first & -WIDTH), min(rows.end, i + DOT_BLOCK)};
+            const banded a = sub_matrix(*whole, block, own);
+            const sweep s = {.x = made_contiguous(stretch(j->x, block.first, block.end), copy),
+                             .conjugate_dots = j->a->conjugated};
+            sweep_columns(DOTS, &a, s, (span){0, a.columns}, y, results);
+            axpby(TWO(contiguous(results, a.columns), y), j->alpha, one_block ? j->beta : 1);
+        }
+    }
+}
+
+static void run_share(const void *context, index_t task, index_t tasks) {
+    const job *j = context;
+    const span own =
+        tasks == 1 ? (span){0, j->y.count} : piece_of(j->y.count, j->a->turned ? GROUP : 2 * WIDTH, task, tasks);
+    (j->a->turned ? dot_columns : add_columns)(j, own);
+}
+
+void gemv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y) {
+    if (x->count == 0 || y->count == 0) return;
+    if (alpha == 0) return axpby(TWO(*y, *y), 0, beta);
+    const job j = {alpha, beta, a, *x, *y};
+    const crew workers = crew_for_traffic(elements_in(&a->stored));
+    if (workers.threads == 1) run_share(&j, 0, 1);
+    else attune_run_tasks(workers, tasks_for(workers), run_share, &j);
+}

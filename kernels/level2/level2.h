@@ -1,0 +1,21 @@
+/* The level 2 routines as the fronts call them. */
+#pragma once
+#include "columns.h"
+
+#define gemv TYPED(gemv)
+#define symv TYPED(symv)
+#define trmv TYPED(trmv)
+#define trsv TYPED(trsv)
+#define add_outer_products TYPED(add_outer_products)
+
+/* y = alpha A x + beta y. For symv, A is one triangle of a symmetric or Hermitian matrix. */
+INTERNAL void gemv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y);
+INTERNAL void symv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y);
+
+INTERNAL void trmv(const operand *a, bool unit_diagonal, const strided *x);
+INTERNAL void trsv(const operand *a, bool unit_diagonal, const strided *x);
+
+typedef enum { PLAIN_OUTER, CONJUGATE_OUTER, HERMITIAN_ONCE, HERMITIAN_TWICE } outer_kind;
+
+/* A += alpha x y^T, with y conjugated unless plain; if twice, A += conj(alpha) y x^H too. */
+INTERNAL void add_outer_products(outer_kind kind, scalar alpha, const strided *x, const strided *y, const operand *a);

@@ -1,0 +1,82 @@
+/* symv, hemv and their banded and packed forms. Each stored element serves its row and its column in one pass.
+ * A block of rows is cut into fixed strips of columns, whose sums for those rows are added in order. */
+#include "level1/level1.h"
+#include "level2.h"
+#include "runtime/scratch.h"
+#include "sweep.h"
+
+enum { MOST_STRIPS = 64, STRIP_ELEMENTS = 8192 * WIDTH, COLUMN_BLOCK = 256 };
+
+typedef struct {
+    banded a; /* the block of rows, without the diagonal */
+    scalar alpha;
+    strided x, y; /* for the block's columns */
+    sweep common;
+    index_t strips, cuts[MOST_STRIPS + 1];
+} row_block;
+
+static void sweep_strip(const row_block *b, index_t strip, scalar *sums) {
+    _Alignas(vector) scalar results[COLUMN_BLOCK + WIDTH];
+    sweep s = b->common;
+    s.sums = sums;
+    clear_sums(sums, b->a.rows);
+    for (index_t j = b->cuts[strip]; j < b->cuts[strip + 1]; j += COLUMN_BLOCK) {
+        const span own = {j, min(b->cuts[strip + 1], j + COLUMN_BLOCK)};
+        sweep_columns(ADDS | DOTS, &b->a, s, own, b->x, results);
+        axpy(TWO(contiguous(results, own.end - j), stretch(b->y, j, own.end)), b->alpha);
+    }
+}
+
+static void run_share(const void *context, index_t task, index_t tasks) {
+    const row_block *b = context;
+    const span own = piece_of(b->strips, 1, task, tasks);
+    for (index_t strip = own.first; strip < own.end; strip++) sweep_strip(b, strip, b->common.sums + strip * ROW_BLOCK);
+}
+
+/* A power of two of strips, with equal numbers of elements. */
+static crew cut_strips(row_block *b) {
+    const banded *a = &b->a;
+    b->strips = 1, b->cuts[0] = 0, b->cuts[1] = a->columns;
+    if (a->rows * a->columns < 2 * STRIP_ELEMENTS) return (crew){1, 0};
+    index_t elements = 0;
+    for (index_t j = 0; j < a->columns; j += GROUP) elements += GROUP * (end_row(a, j) - first_row(a, j));
+    while (b->strips < MOST_STRIPS && 2 * b->strips * STRIP_ELEMENTS <= elements) b->strips *= 2;
+    for (index_t strip = 1, j = 0, before = 0; strip < b->strips; b->cuts[strip++] = min(j, a->columns))
+        for (; before * b->strips < strip * elements; j += GROUP) before += GROUP * (end_row(a, j) - first_row(a, j));
+    b->cuts[b->strips] = a->columns;
+    return b->strips == 1 ? (crew){1, 0} : crew_for_traffic((double)elements);
+}
+
+/* Leaves the sums for the block's rows in `sums`. */
+static void sweep_strips(row_block *b, scalar *sums) {
+    const crew workers = cut_strips(b);
+    if (b->strips == 1) return sweep_strip(b, 0, sums);
+    SCRATCH(room, ROW_BLOCK * sizeof(scalar), workers.threads > 1 ? POOL_BLOCK_BYTES : 0);
+    b->common.sums = room.at;
+    if (room.borrowed) attune_run_tasks(workers, min(b->strips, tasks_for(workers)), run_share, b);
+    clear_sums(sums, b->a.rows);
+    for (index_t strip = 0; strip < b->strips; strip++) {
+        scalar *own = b->common.sums + (room.borrowed ? strip * ROW_BLOCK : 0);
+        if (!room.borrowed) sweep_strip(b, strip, own);
+        for (index_t i = 0; i < b->a.rows; i += WIDTH) store(sums + i, load(sums + i) + load(own + i));
+    }
+}
+
+void symv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y) {
+    if (beta != 1) axpby(TWO(*y, *y), 0, beta);
+    if (alpha == 0) return;
+    _Alignas(vector) scalar copy[ROW_BLOCK], sums[ROW_BLOCK];
+    const banded off_diagonal = without_diagonal(a->stored);
+    for (index_t i = 0; i < y->count; i += ROW_BLOCK) {
+        const span rows = {i, min(y->count, i + ROW_BLOCK)}, columns = columns_meeting(&a->stored, rows);
+        row_block b;
+        b.a = sub_matrix(off_diagonal, rows, columns), b.alpha = alpha;
+        b.x = stretch(*x, columns.first, columns.end), b.y = stretch(*y, columns.first, columns.end);
+        /* The transpose of a Hermitian matrix is its conjugate. */
+        b.common = (sweep){NULL, made_contiguous(stretch(*x, rows.first, rows.end), copy), a->turned, !a->turned};
+        sweep_strips(&b, sums);
+        for (index_t r = rows.first; r < rows.end; r++)
+            sums[r - i] += real_part(column_of(&a->stored, r)[r]) * b.common.x[r - i];
+        axpy(TWO(contiguous(sums, b.a.rows), stretch(*y, rows.first, rows.end)), alpha);
+    }
+}

@@ -1,0 +1,34 @@
+/* The level 3 routines as the fronts call them: arguments checked, and transposes and layout folded into views. */
+#pragma once
+#include "batch.h"
+#include "symmetric.h"
+#include "triangular.h"
+
+INLINE product general_product(scalar alpha, view a, view b, scalar beta, view c) {
+    return (product){a, b, c, alpha, beta, WHOLE, 0};
+}
+
+INLINE void gemm(scalar alpha, view a, view b, scalar beta, view c) { multiply(general_product(alpha, a, b, beta, c)); }
+
+INLINE void gemmt(part stored, scalar alpha, view a, view b, scalar beta, view c) {
+    multiply((product){a, b, c, alpha, beta, stored, 0});
+}
+
+INLINE void symm(bool left, part stored, bool hermitian, scalar alpha, view a, view b, scalar beta, view c) {
+    const product p =
+        left ? general_product(alpha, a, b, beta, c) : transposed_product(general_product(alpha, b, a, beta, c));
+    multiply_symmetric(&p, left ? stored : flipped(stored), hermitian);
+}
+
+/* C = alpha A B* + beta C, and if `twice`, + alpha* B A*. The star conjugates only when Hermitian. */
+INLINE void rank_update(part stored, bool hermitian, bool twice, scalar alpha, view a, view b, scalar beta, view c) {
+    if (beta == 1 && (alpha == 0 || a.columns == 0)) return;
+    gemmt(stored, alpha, a, hermitian ? adjoint(b) : transposed(b), beta, c);
+    if (twice) gemmt(stored, conjugate_if(hermitian, alpha), b, hermitian ? adjoint(a) : transposed(a), 1, c);
+    for (index_t j = 0; hermitian && j < c.rows; j++) *element(c, j, j) = real_part(*element(c, j, j));
+}
+
+INLINE void apply_triangle(action what, bool left, scalar alpha, triangle t, view b) {
+    if (left) apply_left(what, t, b, alpha);
+    else apply_right(what, b, t, alpha);
+}

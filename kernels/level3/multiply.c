@@ -1,0 +1,144 @@
+/* Plans a product and shares it among threads: by blocks of C, and for a small C by fixed chunks of k. */
+#include "copy.h"
+#include "plan.h"
+#include "runtime/scratch.h"
+
+/* For a C whose rows are contiguous: work on column-major copies of its blocks. */
+static OUT_OF_LINE void multiply_through_copy(const product *p, const plan *how) {
+    const index_t tile_rows = strided_height(p->c.rows) * WIDTH;
+    const index_t columns = min(p->c.columns, SMALL_STACK_SCRATCH_BYTES / sizeof(vector));
+    const index_t wanted = padded(even_piece(p->c.rows, tuned.block_rows * tuned.block_depth / 2 / columns, tile_rows));
+    SCRATCH(room, SMALL_STACK_SCRATCH_BYTES, wanted * columns * (index_t)sizeof(scalar));
+    const index_t leading = min(wanted, round_down(room.bytes / (index_t)sizeof(scalar) / columns, WIDTH));
+    const index_t rows = even_piece(p->c.rows, leading, min(leading, tile_rows));
+    for (index_t j = 0; j < p->c.columns; j += columns)
+        for (index_t i = 0; i < p->c.rows; i += rows) {
+            product piece = block_of_product(*p, i, j, rows, columns);
+            const view c = piece.c;
+            piece.c = column_major(room.at, c.rows, c.columns, leading);
+            if (p->beta != 0) copy_in(c, room.at, leading);
+            multiply_blocks(&piece, how);
+            copy_out(room.at, leading, c);
+        }
+}
+
+typedef struct {
+    product whole;
+    direction way;
+    plan how;
+    grid cuts;
+} shared_product;
+
+static plan plan_for(const product *p, direction way) {
+    const product as_run = way == ACROSS_ROWS ? transposed_product(*p) : *p;
+    return make_plan(&as_run, way == ALONG_DEPTH);
+}
+
+static void run_piece(const product *piece, direction way, const plan *how) {
+    if (way != ACROSS_ROWS) return multiply_blocks(piece, how);
+    const product turned = transposed_product(*piece);
+    multiply_through_copy(&turned, how);
+}
+
+static void run_block(const void *context, index_t task, index_t tasks) {
+    (void)tasks;
+    const shared_product *s = context;
+    const grid_block b = attune_grid_block(&s->cuts, task);
+    if (b.rows.first == b.rows.end || b.columns.first == b.columns.end) return;
+    const product piece = block_of_product(s->whole, b.rows.first, b.columns.first, b.rows.end - b.rows.first,
+                                           b.columns.end - b.columns.first);
+    run_piece(&piece, s->way, &s->how);
+}
+
+static grid cut_result(const product *p, direction way, index_t tasks) {
+    /* Blocks that meet inside a column share cache lines of C, which matters only when k is short. */
+    const index_t row_cost = p->a.down != 1 || p->c.columns >= tuned.pack_a ? 24 : 8;
+    const index_t column_cost = 8 + 64 * WIDTH / p->a.columns;
+    grid cuts = {p->c.rows, p->c.columns, p->stored, WIDTH, product_tiles.widest[strided_height(p->c.rows) - 1], 1, 1};
+    if (p->c.rows > 8 * tasks * TALLEST * WIDTH) cuts.row_unit *= tuned.tile_vectors;
+    if (way != DOWN_COLUMNS) cuts.row_unit = TALLEST, cuts.column_unit = way == ACROSS_ROWS ? WIDTH : cuts.column_unit;
+    attune_cut_grid(&cuts, tasks, row_cost, column_cost);
+    return cuts;
+}
+
+static crew crew_for_product(const product *p) {
+    return crew_for(work_of(p->c.rows, p->c.columns, p->a.columns) / (p->stored == WHOLE ? 1 : 2), tuned.thread_work);
+}
+
+/* ---- A small C with a long k. Each chunk of k gives its own partial product, and those are added in order. */
+
+enum { LARGEST_CHUNKED = 256, MOST_CHUNKS = 256 };
+
+/* A power of two, from the shape alone. */
+static index_t chunks_of_depth(const product *p, direction way) {
+    const index_t size = max(p->c.rows, p->c.columns),
+                  least = max(tuned.chunk_depth * (way == ALONG_DEPTH ? 2 : 1), 8 * size);
+    index_t chunks = 1;
+    while (size <= LARGEST_CHUNKED && chunks < MOST_CHUNKS && 2 * chunks * least <= p->a.columns) chunks *= 2;
+    return chunks;
+}
+
+typedef struct {
+    shared_product shared;
+    index_t first_chunk, chunks;
+    view partial; /* of the first chunk; the others follow it */
+} chunked_product;
+
+static view partial_result(const chunked_product *c, index_t number) {
+    view partial = c->partial;
+    partial.at += number * partial.across * partial.columns;
+    return partial;
+}
+
+static void run_chunk(const void *context, index_t task, index_t tasks) {
+    const chunked_product *c = context;
+    const index_t blocks = c->shared.cuts.row_cuts * c->shared.cuts.column_cuts, number = task / blocks;
+    shared_product s = c->shared;
+    const span k = piece_of(s.whole.a.columns, WIDTH, c->first_chunk + number, c->chunks);
+    s.whole.a = columns_from(s.whole.a, k.first, k.end - k.first),
+    s.whole.b = rows_from(s.whole.b, k.first, k.end - k.first);
+    s.whole.c = partial_result(c, number), s.whole.beta = 0;
+    if (blocks == 1) run_piece(&s.whole, s.way, &s.how);
+    else run_block(&s, task % blocks, tasks);
+}
+
+static OUT_OF_LINE void multiply_in_chunks(const product *p, direction way, index_t chunks) {
+    crew workers = crew_for_product(p);
+    const index_t leading = vectors_for(p->c.rows) * WIDTH, column_bytes = leading * (index_t)sizeof(scalar);
+    const index_t wanted = workers.threads > 1 ? chunks : 1;
+    SCRATCH(room, SMALL_STACK_SCRATCH_BYTES, wanted * column_bytes * p->c.columns);
+    const index_t columns = min(p->c.columns, room.bytes / column_bytes);
+    const index_t at_once = min(wanted, room.bytes / column_bytes / columns);
+    if (columns < p->c.columns) workers.threads = 1;
+
+    product one_chunk = *p;
+    one_chunk.a.columns = one_chunk.b.rows = round_up(pieces(p->a.columns, chunks), WIDTH);
+    chunked_product c = {.shared = {.way = way, .how = plan_for(&one_chunk, way)}, .chunks = chunks};
+    for (index_t j = 0; j < p->c.columns; j += columns) {
+        const product *piece = &c.shared.whole;
+        c.shared.whole = block_of_product(*p, 0, j, p->c.rows, columns);
+        c.shared.cuts = cut_result(piece, way, max(1, workers.threads / at_once));
+        c.partial = column_major(room.at, piece->c.rows, piece->c.columns, leading);
+        for (c.first_chunk = 0; c.first_chunk < chunks; c.first_chunk += at_once) {
+            const index_t count = min(at_once, chunks - c.first_chunk);
+            attune_run_tasks(workers, count * c.shared.cuts.row_cuts * c.shared.cuts.column_cuts, run_chunk, &c);
+            for (index_t i = 0; i < count; i++)
+                scale_and_add(&piece->c, p->stored, j, c.first_chunk + i == 0 ? p->beta : 1, partial_result(&c, i).at,
+                              leading);
+        }
+    }
+}
+
+void multiply_planned(const product *p) {
+    if (p->c.rows == 0 || p->c.columns == 0) return;
+    if (p->alpha == 0 || p->a.columns == 0) return scale_part(p->c, p->stored, p->beta);
+    const direction way = cheapest_direction(p);
+    const index_t chunks = chunks_of_depth(p, way);
+    if (chunks > 1) return multiply_in_chunks(p, way, chunks);
+
+    const plan how = plan_for(p, way);
+    const crew workers = crew_for_product(p);
+    if (workers.threads == 1) return run_piece(p, way, &how);
+    const shared_product s = {*p, way, how, cut_result(p, way, tasks_for(workers))};
+    attune_run_tasks(workers, s.cuts.row_cuts * s.cuts.column_cuts, run_block, &s);
+}

@@ -1,0 +1,18 @@
+/* How many threads the machine has room for. */
+#pragma once
+#include <sched.h>
+
+#include "base.h"
+
+enum { MOST_CPUS = 8192 };
+
+typedef struct {
+    cpu_set_t sets[MOST_CPUS / CPU_SETSIZE];
+} cpu_mask;
+
+/* One for each physical core in `allowed`, within the container's quota, and shared among the node's MPI ranks.
+ * `root` goes before /proc and /sys, and is empty outside tests. */
+INTERNAL int attune_room_for_threads(const char *root, const cpu_mask *allowed);
+
+/* The variable's leading number, or 0. */
+INTERNAL int attune_count_in_environment(const char *name);

@@ -1,0 +1,30 @@
+/* Room for packed copies: on the stack when little is wanted, otherwise a block from a pool. It never fails. */
+#pragma once
+#include "base.h"
+
+/* No chain of calls holds more than two of the larger stack rooms, so threads with 128 KiB stacks are safe. */
+enum { STACK_SCRATCH_BYTES = 32 << 10, SMALL_STACK_SCRATCH_BYTES = 4 << 10, POOL_BLOCK_BYTES = 16 << 20 };
+
+typedef struct {
+    void *at;
+    index_t bytes; /* may be less than was wanted, but never less than the room on the stack */
+    bool borrowed;
+} scratch;
+
+INTERNAL void *attune_borrow_block(void); /* NULL when memory has run out */
+INTERNAL void attune_return_block(void *block);
+
+INLINE scratch open_scratch(void *local, index_t local_bytes, index_t wanted_bytes) {
+    void *borrowed = wanted_bytes > local_bytes ? attune_borrow_block() : NULL;
+    return borrowed ? (scratch){borrowed, POOL_BLOCK_BYTES, true} : (scratch){local, local_bytes, false};
+}
+
+INLINE void close_scratch(const scratch *room) {
+    if (room->borrowed) attune_return_block(room->at);
+}
+
+/* Declares scratch that lasts until the end of the block. */
+#define SCRATCH(name, local_bytes, wanted_bytes)                                                                       \
+    _Alignas(CACHE_LINE) char name##_on_stack[local_bytes];                                                            \
+    __attribute__((cleanup(close_scratch))) const scratch name =                                                       \
+        open_scratch(name##_on_stack, local_bytes, wanted_bytes)

@@ -1,0 +1,17 @@
+/* The state that libblas and liblapack have in common. Each holds its own copy of the kernels, so that either works
+ * beside another vendor's library; together they use the state in libblas. */
+#pragma once
+#include <stdatomic.h>
+
+#include "base.h"
+
+typedef struct {
+    atomic_int chosen_threads;
+    atomic_bool team_in_use;
+} shared_state;
+
+/* Rename this when the structure changes. */
+extern __attribute__((weak)) EXPORTED shared_state attune_shared_state_1;
+
+INTERNAL shared_state *attune_shared(void);
+INTERNAL int attune_thread_limit(void);

@@ -1,0 +1,127 @@
+/* Opens OpenMP teams, and keeps the runtime from hanging, multiplying threads or ending the process. */
+#include "team.h"
+
+#ifdef _OPENMP
+#include <omp.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "float_mode.h"
+#include "shared.h"
+
+/* Waking or starting threads costs about this many shares of work. */
+enum { SHARES_TO_WAKE = 32, SHARES_TO_START = 512 };
+#define AWAKE_SECONDS 2e-3
+
+/* libgomp keeps a team for each thread that has opened one. Only a few callers may leave theirs standing. */
+enum { MOST_RESIDENTS = 2 };
+static atomic_int residents;
+static pthread_key_t residency;
+
+static _Thread_local struct {
+    int size; /* of this thread's standing team */
+    bool resident;
+    double last_wanted;
+} own;
+
+static void release_team(void) {
+    if (own.size > 1 && omp_pause_resource_all(omp_pause_soft) == 0) own.size = 0;
+}
+
+/* A forked child would wait for ever on the parent's team, so there must be none, whoever opened it. */
+static void before_fork(void) {
+    own.size = (int)max(own.size, 2);
+    release_team();
+}
+
+static void in_child(void) {
+    attune_shared()->team_in_use = false;
+    residents = own.resident;
+}
+
+static void resident_left(void *unused) { (void)unused, residents--; }
+
+static void set_up(void) {
+    pthread_key_create(&residency, resident_left);
+    pthread_atfork(before_fork, NULL, in_child);
+}
+
+static void *wait_at(void *gate) {
+    pthread_mutex_lock(gate);
+    pthread_mutex_unlock(gate);
+    return NULL;
+}
+
+/* OpenMP ends the process if it cannot start a thread, so try it first. */
+static int threads_that_start(int wanted) {
+    pthread_t *trial = calloc(wanted, sizeof *trial);
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&gate);
+    int started = 0;
+    while (trial && started < wanted && pthread_create(&trial[started], NULL, wait_at, &gate) == 0) started++;
+    pthread_mutex_unlock(&gate);
+    for (int i = 0; i < started; i++) pthread_join(trial[i], NULL);
+    free(trial);
+    return started;
+}
+
+/* libgomp ends the threads that a smaller team leaves out, so a team shrinks only when the limit does. */
+static int team_size_for(crew workers) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up);
+    if (!own.resident && residents < MOST_RESIDENTS && pthread_setspecific(residency, &own) == 0)
+        own.resident = true, residents++;
+    if (!own.resident && workers.shares < SHARES_TO_START) return 1;
+    const int standing = (int)max(1, own.size);
+    if (workers.threads <= standing) return (int)min(standing, max(workers.threads, attune_thread_limit()));
+#ifdef KMP_VERSION_MAJOR /* clang's runtime would spin for 200 ms after each call */
+    if (!getenv("KMP_BLOCKTIME")) kmp_set_blocktime(5);
+#endif
+    /* One to spare, for the runtime's own allocations. */
+    return standing + (int)max(0, threads_that_start(workers.threads - standing + 1) - 1);
+}
+
+int attune_threads_for(double shares) {
+    const int limit = omp_in_parallel() ? 1 : attune_thread_limit();
+    if (limit == 1) return 1;
+    /* A lone short call is over before sleeping workers arrive. One of a series wakes them for the rest. */
+    if (shares < SHARES_TO_WAKE && omp_get_wtime() - own.last_wanted > AWAKE_SECONDS) {
+        own.last_wanted = omp_get_wtime();
+        return 1;
+    }
+    return shares < limit ? (int)shares : limit;
+}
+
+static void run_parallel(int size, team_work *work, void *context) {
+    const float_mode callers = get_float_mode();
+    const int raised_before = raised_flags();
+    atomic_int raised = 0;
+#pragma omp parallel num_threads(size) firstprivate(callers, raised_before, work, context)
+    {
+        const float_mode workers = get_float_mode();
+        const int member = omp_get_thread_num();
+        if (member) set_float_mode(&callers);
+        work(context, member, omp_get_num_threads());
+        if (member && raised_flags() != raised_before) raised |= raised_flags();
+        if (member) set_float_mode(&workers);
+    }
+    if (raised) raise_flags(raised);
+}
+
+void attune_run_team(crew workers, team_work *work, void *context) {
+    /* One caller at a time has a team. The others already have a core each. */
+    atomic_bool *in_use = &attune_shared()->team_in_use;
+    const bool held = workers.threads > 1 && !atomic_exchange(in_use, true);
+    const int size = held ? team_size_for(workers) : 1;
+    if (size > 1) {
+        run_parallel(own.size = size, work, context);
+        own.last_wanted = omp_get_wtime();
+        if (!own.resident) release_team();
+    }
+    if (held) atomic_store_explicit(in_use, false, memory_order_release);
+    if (size == 1) work(context, 0, 1);
+}
+#else
+int attune_threads_for(double shares) { return (void)shares, 1; }
+void attune_run_team(crew workers, team_work *work, void *context) { (void)workers, work(context, 0, 1); }
+#endif

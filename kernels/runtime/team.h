@@ -1,0 +1,42 @@
+/* Runs work on OpenMP threads. Whether and how work is shared never changes its result. */
+#pragma once
+#include "base.h"
+
+typedef struct {
+    int threads;
+    double shares; /* the work, in units of what it takes for one more thread to pay */
+} crew;
+
+INTERNAL int attune_threads_for(double shares);
+
+INLINE crew crew_for(double work, index_t work_for_a_thread) {
+    if (work < 2 * (double)work_for_a_thread) return (crew){1, 0};
+    const double shares = work / (double)work_for_a_thread;
+    return (crew){attune_threads_for(shares), shares};
+}
+
+/* Large work is cut finer than one task a thread, so that a slow core does not hold the others back. */
+INLINE index_t tasks_for(crew workers) {
+    enum { SHARES_IN_A_TASK = 64, MOST_FOR_A_THREAD = 4 };
+    if (workers.threads == 1) return 1;
+    return workers.threads *
+           max(1, min(MOST_FOR_A_THREAD, (index_t)(workers.shares / workers.threads / SHARES_IN_A_TASK)));
+}
+
+/* Every member of a team calls `work`, with its number and the team's size, in the caller's floating-point mode.
+ * The team may be the caller alone. */
+typedef void team_work(void *context, int member, int members);
+INTERNAL void attune_run_team(crew workers, team_work *work, void *context);
+
+typedef void task_work(const void *context, index_t task, index_t tasks);
+INTERNAL void attune_run_tasks(crew workers, index_t tasks, task_work *work, const void *context);
+
+typedef struct {
+    index_t first, end;
+} span;
+
+/* One of `tasks` nearly equal pieces, cut at multiples of `unit`. It may be empty. */
+INLINE span piece_of(index_t count, index_t unit, index_t task, index_t tasks) {
+    const index_t units = pieces(count, unit);
+    return (span){min(count, units * task / tasks * unit), min(count, units * (task + 1) / tasks * unit)};
+}

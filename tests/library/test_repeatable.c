@@ -1,0 +1,60 @@
+/* The same call gives the same bits, whatever the threads, alignment, packing or memory. */
+#include <fenv.h>
+
+#include "attune.h"
+#include "cases.h"
+
+static uint64_t bits_of(test_case *run, const int size[3], uint64_t seed, int shift) {
+    use_seed(seed), shift_operands(shift), take_recorded_bits();
+    run(size[0], size[1], size[2]);
+    return take_recorded_bits();
+}
+
+static void repeats_exactly(test_case *run, int most_m, int most_n, int most_k) {
+    for (int turn = 0; turn < repeats(24); turn++) {
+        use_seed(turn);
+        const int size[] = {between(1, most_m), between(1, most_n), between(1, most_k)};
+        restore_settings();
+        if (turn % 3) force_random_settings();
+        attune_set_num_threads(1), deny_memory(false);
+        const uint64_t alone = bits_of(run, size, 1000 + turn, 0);
+        force_random_data_movement();
+        CHECK(bits_of(run, size, 1000 + turn, between(0, 15)) == alone);
+    }
+}
+
+TEST(level3_repeats_exactly) {
+    test_case *const cases[] = {gemm_case, symm_case, syrk_case, trsm_case, trmm_case};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) repeats_exactly(cases[i], 130, 130, 60);
+    repeats_exactly(gemm_case, 8, 500, 100), repeats_exactly(trsm_case, 6, 300, 1);
+}
+
+TEST(long_depth_repeats_exactly) { repeats_exactly(gemm_case, 24, 24, 6000), repeats_exactly(syrk_case, 24, 24, 6000); }
+
+TEST(level2_repeats_exactly) {
+    test_case *const cases[] = {gemv_case, symv_case, trmv_case, trsv_case, ger_case, syr_case};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        repeats_exactly(cases[i], i == 1 ? 100 * WIDTH : 300, 300, 200);
+    repeats_exactly(gemv_case, 12000, 12, 40);
+}
+
+TEST(level1_repeats_exactly) {
+    repeats_exactly(elementwise_case, 1, 9000, 1);
+    repeats_exactly(sum_case, 1, 900, 1), repeats_exactly(sum_case, 1, 10000 * WIDTH, 1);
+}
+
+TEST(workers_round_as_the_caller_does_and_report_exceptions) {
+    const int size[] = {90, 90, 40};
+    tuned.thread_work = 1, attune_set_num_threads(4);
+    const uint64_t nearest = bits_of(syrk_case, size, 3, 0);
+    fesetround(FE_UPWARD);
+    const uint64_t upward = bits_of(syrk_case, size, 3, 0);
+    attune_set_num_threads(1);
+    CHECK(upward == bits_of(syrk_case, size, 3, 0) && upward != nearest);
+
+    static scalar x[50000];
+    x[49999] = 1 / REAL_MIN;
+    tuned.thread_traffic = 1, attune_set_num_threads(2), feclearexcept(FE_ALL_EXCEPT);
+    call_dscal(FORTRAN_DOOR, 50000, 1000, x, 1);
+    CHECK(fetestexcept(FE_OVERFLOW));
+}
