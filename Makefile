@@ -1,6 +1,7 @@
 # make          the library, from this machine's record if it has one, else from the model's defaults
 # make tune     probe, search, build and report; BUDGET=seconds sets how long it may take
 # make check    the tests
+# make install  and uninstall, deb, dist
 # Add V=1 to see commands. Everything made goes under build/ and results/, in the folder where configure ran.
 
 srcdir := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
@@ -23,5 +24,5 @@ include config.mk
 config.mk: $(srcdir)/configure
 	@if [ -f config.status ]; then sh config.status --quiet; else sh $<; fi && touch $@
 
-include $(addprefix $(srcdir)/make/,rules.mk library.mk tune.mk check.mk $(if $(filter tidy,$(MAKECMDGOALS)),lint.mk))
+include $(addprefix $(srcdir)/make/,rules.mk library.mk lapack.mk apps.mk tune.mk install.mk check.mk $(if $(filter tidy,$(MAKECMDGOALS)),lint.mk))
 endif

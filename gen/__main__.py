@@ -13,7 +13,8 @@ from . import fronts, headers, settings, tiles, vectors
 from .code import replace_file
 from .describe import describe
 from .isa import INSTRUCTION_SETS, PRECISIONS, Target
-from .record import RecordError, provenance_header, read_record
+from .lapack_routines import LAPACK_ROUTINES
+from .record import RecordError, provenance_source, read_record
 from .routines import ROUTINES
 
 
@@ -36,7 +37,8 @@ def write_sources(args: argparse.Namespace) -> None:
     for letter, target in targets(args).items():
         folder = args.out / "gen" / letter
         replace_file(folder / "vector.h", vectors.vector_header(target))
-        replace_file(folder / "fronts.c", fronts.fronts_source(target.precision, ROUTINES))
+        replace_file(folder / "blas_fronts.c", fronts.fronts_source(target.precision, ROUTINES))
+        replace_file(folder / "lapack_fronts.c", fronts.fronts_source(target.precision, LAPACK_ROUTINES))
         replace_file(folder / "defaults.c", settings.tuned_source(target, settings.defaults(target, args.caches)))
         for kind in tiles.KINDS:
             replace_file(folder / f"{kind}_tiles.c", tiles.family_source(target, kind))
@@ -47,7 +49,7 @@ def write_tuned(args: argparse.Namespace) -> None:
     record = read_record(args.record) if args.record else None
     if record and record["isa"] != args.isa:
         raise RecordError(args.record, f"is for {record['isa']} instructions, and this build is for {args.isa}")
-    replace_file(args.out / "provenance.h", provenance_header(args.isa, record))
+    replace_file(args.out / "provenance.c", provenance_source(args.isa, record))
     for letter, target in targets(args).items():
         values = record["winners"][letter] if record else settings.defaults(target, args.caches)
         replace_file(args.out / letter / "tuned.c", settings.tuned_source(target, values))

@@ -74,7 +74,7 @@ class Routine(NamedTuple):
     names: dict[str, str]  # by precision
     arguments: list[Argument]
     call: str
-    returns: str = "void"  # or scalar, real, float, double, or position, which CBLAS counts from 0
+    returns: str = "void"  # or scalar, real, float, double, position (which CBLAS counts from 0) or LAPACK's info
     level: int = 3
     doors: tuple[str, ...] = ("fortran", "cblas")
 

@@ -10,7 +10,7 @@ from .isa import Precision
 from .routines import GEMM
 from .signatures import WIDTHS, Front, Width, declaration, fronts_of, grouped_gemm_parameters
 
-RESULTS = {"position": "index_t"}
+RESULTS = {"position": "index_t", "info": "index_t"}
 
 
 def inner_parameters(routine: Routine, used: bool = True) -> list[str]:
@@ -53,6 +53,7 @@ def add_refusal(code: Code, name: str, front: Front, arguments: str) -> None:
         code.add(f'if (bad) return attune_refuse_cblas{suffix}("cblas_{name}", bad);')
     else:
         code.listed(f"const int bad = first_bad_{name}(", [arguments], ");")
+        code.add(*["if (bad) *info = -bad;"] * front.parameters[-1].endswith("*info"))
         code.add(f'if (bad) return attune_refuse_fortran{suffix}("{name.upper():6}", bad);')
 
 

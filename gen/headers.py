@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from .arguments import Routine
 from .code import Code
 from .isa import PRECISIONS
+from .lapack_routines import LAPACK_ROUTINES
 from .routines import GEMM, ROUTINES
 from .signatures import WIDTHS, fronts_of, grouped_gemm_parameters
 
@@ -65,5 +66,5 @@ def fortran_header() -> str:
             code.add(
                 f"void xerbla{width.suffix}_(const char *routine, const {width.integer} *position, size_t length);"
             )
-        declare(code, ROUTINES, "fortran")
+        declare(code, ROUTINES + LAPACK_ROUTINES, "fortran")
     return code.text()

@@ -56,6 +56,7 @@ class InstructionSet(NamedTuple):
     load_part: tuple[str, ...] = LANE_BY_LANE_LOAD
     store_part: tuple[str, ...] = LANE_BY_LANE_STORE
     choose: tuple[str, ...] = CHOOSE_BY_BITS  # a in the lanes to keep, b in the others
+    fused_where: tuple[str, ...] = ("return choose(keep, fused(a, b, c), c);",)
     larger: tuple[str, ...] = LARGER_BY_BITS  # a > b ? a : b
     equal_lanes: tuple[str, ...] = EQUAL_LANE_BY_LANE
 
@@ -76,6 +77,7 @@ INSTRUCTION_SETS = {
             load_part=("return _mm512_maskz_loadu_{x}(keep, p);",),
             store_part=("_mm512_mask_storeu_{x}(p, keep, v);",),
             choose=("return _mm512_mask_blend_{x}(keep, b, a);",),
+            fused_where=("return _mm512_mask3_fmadd_{x}(a, b, c, keep);",),
             larger=("return _mm512_max_{x}(a, b);",),
             equal_lanes=("return _mm512_cmp_{x}_mask(a, b, _CMP_EQ_OQ);",),
         ),

@@ -51,7 +51,7 @@ def read_record(path: Path) -> dict[str, Any]:
     return record
 
 
-def provenance_header(isa: str, record: dict[str, Any] | None) -> str:
+def provenance_source(isa: str, record: dict[str, Any] | None) -> str:
     """The text that attune_describe gives."""
     lines = [f"instructions: {isa}", "settings: the model's defaults"]
     if record and isinstance(search := record.get("search"), dict) and search.get("ran"):
@@ -60,5 +60,5 @@ def provenance_header(isa: str, record: dict[str, Any] | None) -> str:
     text = "\n".join([*lines, ""]).encode(errors="replace")
     spelt = "".join(chr(b) if chr(b).isprintable() and b < 128 and b not in b'"?\\' else f"\\{b:03o}" for b in text)
     code = Code(__name__, "what the library was tuned for")
-    code.add(f'#define PROVENANCE "{spelt}"')
+    code.add('#include "base.h"', "", f'EXPORTED const char *attune_describe(void) {{ return "{spelt}"; }}')
     return code.text()

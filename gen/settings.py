@@ -48,9 +48,16 @@ SETTINGS = {
     "dot_end_cost": Setting(0, NEVER, "time to add up the lanes of one dot product, in the same unit"),
     "solve_leaf": Setting(1, 512, "order of the largest triangle that is solved without halving"),
     "thin_solve_leaf": Setting(1, 512, "the same, when the right-hand sides do not fill a vector"),
+    "cholesky_leaf": Setting(1, 256, "largest Cholesky factorisation that is not a task graph"),
+    "lu_recursion": Setting(1, 512, "most columns in an LU factorisation that is not a task graph"),
+    "lu_leaf": Setting(1, 64, "most columns that LU eliminates one at a time, when they are short"),
+    "cholesky_panels": Setting(1, 1024, "panels into which Cholesky's task graph cuts a matrix"),
+    "lu_panels": Setting(1, 1024, "the same, for LU"),
+    "widest_panel": Setting(1, 512, "most columns in such a panel"),
     "chunk_depth": Setting(16, NEVER, "least steps of k in a chunk, where a small result is summed in chunks"),
     "thread_work": Setting(1, 1 << 30, "vector multiply-adds that make one more thread pay, in level 3"),
     "thread_traffic": Setting(1, 1 << 30, "vectors of data that make one more thread pay, in levels 1 and 2"),
+    "thread_factor_work": Setting(1, 1 << 30, "the same as thread_work, for a task graph"),
 }
 
 
@@ -97,9 +104,16 @@ def defaults(target: Target, caches: Sequence[int]) -> Values:
         "dot_end_cost": 500,
         "solve_leaf": 256,
         "thin_solve_leaf": 96,
+        "cholesky_leaf": 256,
+        "lu_recursion": 192,
+        "lu_leaf": 32,
+        "cholesky_panels": 8,
+        "lu_panels": 10,
+        "widest_panel": depth,
+        "thread_factor_work": 100000,
         "chunk_depth": 1024,
-        "thread_work": 60000,
-        "thread_traffic": second // target.isa.vector_bytes // 2,
+        "thread_work": 20000,
+        "thread_traffic": second // target.isa.vector_bytes // 4,
     }
     return {name: max(SETTINGS[name].least, min(SETTINGS[name].most, value)) for name, value in values.items()}
 

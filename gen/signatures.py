@@ -63,6 +63,12 @@ def cblas_parameter(argument: Argument, precision: Precision, width: Width) -> t
 def fortran_fronts(routine: Routine, precision: Precision, width: Width) -> Iterator[Front]:
     name, result = routine.names[precision.letter], c_type(routine.returns, precision, width)
     parameters, decoded = map(list, zip(*(fortran_parameter(a, precision, width) for a in routine.arguments)))
+    if result == "info":
+        parameters.append(f"{width.integer} *info")
+        yield Front(
+            f"{name}{width.suffix}_", "fortran", width, "void", parameters, decoded, f"*info = ({width.integer}){{}};"
+        )
+        return
     yield Front(f"{name}{width.suffix}_", "fortran", width, result, parameters, decoded, f"return ({result}){{}};")
     if result != "void":  # the reference's subroutine form of each function
         parameters = [*parameters, f"{result} *result"]

@@ -4,6 +4,7 @@
     diagonal  the same, stored on one side of a diagonal
     solve     X T = alpha C - A B, against the triangle T that follows B
     triangle  C = alpha (A B + C T), with the same T
+    factor    the Cholesky factor of C - A B, whose diagonal starts at the top left
     dot       the diagonal ending, with vectors along k
     packed    the product tile for a whole packed panel of A, unrolled and prefetching
 
@@ -16,7 +17,8 @@ from collections.abc import Callable, Iterable
 from itertools import product
 
 from .code import Code
-from .isa import Target
+from .isa import MOST_COLUMNS, Target
+from .vectors import shuffle
 
 CACHE_LINE = 64
 
@@ -176,12 +178,46 @@ class Tile:
         self.scale_by_alpha()
         self.each_result(self.store_c)
 
+    def factor_and_store(self) -> None:
+        """The updates divide by the pivot itself, which keeps its square root off the critical path."""
+        code, width, parts = self.code, self.target.width, self.target.precision.parts
+        self.results = [(v, j) for v, j in self.sums if (v + 1) * width > j]
+        self.masks = {
+            (v, j): " & ".join([f"lanes_from({j % width})"] * (v == j // width) + ["last"] * (v == self.vectors - 1))
+            for v, j in self.results
+        }
+        self.each_result(lambda v, j: f"c{v}{j} = {self.load_c(v, j)} - c{v}{j};")
+        code.flow(f"(void)c{v}{j};" for v, j in self.sums if (v, j) not in self.results)
+
+        def spread_lane(j: int, lane: int) -> str:
+            source = f"c{lane // self.target.lanes}{j}"
+            return shuffle(source, source, [lane % self.target.lanes] * self.target.lanes)
+
+        for j in range(self.columns):
+            vectors, own = range(j // width, self.vectors), f"c{j // width}{j}"
+            code.add(f"const vector pivot{j} = {spread_lane(j, j * parts)};")
+            code.add(f"if (!(pivot{j}[0] > 0)) return reject_pivot(job, c{plus(j, 'c_next')} + {j}, {j}, pivot{j}[0]);")
+            ratios = range((j + 1) // width, self.vectors) if j + 1 < self.columns else ()
+            code.flow(f"const vector ratio{v}{j} = c{v}{j} / pivot{j};" for v in ratios)
+            for later in range(j + 1, self.columns):
+                entry = ", ".join(spread_lane(j, later * parts + part) for part in range(parts))
+                code.add(f"const factor l{later}{j} = {entry if parts == 1 else f'{{{entry}}}'};")
+                code.flow(
+                    f"c{v}{later} = subtract_conjugate(c{v}{later}, ratio{v}{j}, l{later}{j});"
+                    for v in range(later // width, self.vectors)
+                )
+            code.add(f"const real root{j} = square_root(pivot{j}[0]), inverse{j} = 1 / root{j};")
+            code.flow(f"c{v}{j} *= splat(inverse{j});" for v in vectors)
+            code.add(f"{own} = choose(lanes_from({j % width + 1}), {own}, repeated(root{j}));")
+            code.flow([f"job->diagonal[{j}] = inverse{j};", *(self.store_c(v, j) for v in vectors)])
+
 
 KINDS: dict[str, Callable[[Tile], list[Callable[[], None]]]] = {
     "product": lambda tile: [tile.strided_loop, tile.scale_and_store],
     "diagonal": lambda tile: [tile.strided_loop, tile.mask_to_triangle, tile.scale_and_store],
     "solve": lambda tile: [tile.strided_loop, tile.solve_and_store],
     "triangle": lambda tile: [tile.strided_loop, tile.add_triangle_and_store],
+    "factor": lambda tile: [tile.strided_loop, tile.factor_and_store],
     "dot": lambda tile: [tile.dot_loop, tile.mask_to_triangle, tile.scale_and_store],
 }
 
@@ -190,16 +226,19 @@ def family_source(target: Target, kind: str) -> str:
     """Every shape of one kind of tile, and the table that finds them."""
     code = Code(__name__, f"{kind} tiles, precision {target.precision.letter}, {target.isa.name}")
     code.add('#include "tile.h"')
-    for vectors, columns in target.shapes():
-        tile = Tile(code, target, vectors, columns)
-        tile.define(f"{kind}_{vectors}x{columns}", *KINDS[kind](tile))
+    heights = range(1, target.tallest + 1)
+    widest = {v: min(target.widest(v), v * target.width if kind == "factor" else MOST_COLUMNS) for v in heights}
+    names = {v: [f"{kind}_{v}x{c}" for c in range(1, widest[v] + 1)] for v in heights}
+    for vectors in heights:
+        for columns, name in enumerate(names[vectors], 1):
+            tile = Tile(code, target, vectors, columns)
+            tile.define(name, *KINDS[kind](tile))
     code.add("")
     with code.block(f"const tile_family {kind}_tiles =", "};"):
-        heights = range(1, target.tallest + 1)
-        code.add(f".widest = {{{', '.join(str(target.widest(v)) for v in heights)}}},")
+        code.add(f".widest = {{{', '.join(map(str, widest.values()))}}},")
         with code.block(".shapes =", "},"):
-            for v in heights:
-                code.listed("{", (f"{kind}_{v}x{c}" for c in range(1, target.widest(v) + 1)), "},")
+            for row in names.values():
+                code.listed("{", row, "},")
     return code.text()
 
 

@@ -43,6 +43,7 @@ def add_from_table(code: Code, target: Target) -> None:
 
     function(code, "vector fused(vector a, vector b, vector c)", *spell(isa.fused))
     function(code, "vector choose(lane_mask keep, vector a, vector b)", *spell(isa.choose))
+    function(code, "vector fused_where(lane_mask keep, vector a, vector b, vector c)", *spell(isa.fused_where))
     function(code, "vector larger(vector a, vector b)", *spell(isa.larger))
     function(code, "lane_mask equal_lanes(vector a, vector b)", *spell(isa.equal_lanes))
     function(

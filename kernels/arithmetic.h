@@ -5,6 +5,8 @@
 /* The lanes of the first `count` scalars, for 0 < count <= 64 / PARTS. */
 INLINE lane_mask first_scalars(index_t count) { return ~(lane_mask)0 >> (64 - PARTS * count); }
 
+INLINE lane_mask lanes_from(index_t first_scalar) { return ~(lane_mask)0 << PARTS * first_scalar; }
+
 /* The address may lie outside the array, so it is never formed as a pointer into it. */
 INLINE void fetch(const void *base, index_t bytes) {
     __builtin_prefetch((const void *)((uintptr_t)base + bytes)); // NOLINT(performance-no-int-to-ptr)
@@ -32,7 +34,7 @@ INLINE sum add_product(sum s, vector a, factor b) { return fused(a, b, s); }
 INLINE signs signs_for(bool conjugate_a, bool conjugate_b) { return (void)conjugate_a, (void)conjugate_b, false; }
 INLINE vector total(sum s, signs conjugation) { return (void)conjugation, s; }
 INLINE sum add_lanewise(sum s, vector a, vector b) { return fused(a, b, s); }
-INLINE factor masked(lane_mask keep, factor b) { return choose(keep, b, splat(0)); }
+INLINE sum add_product_where(lane_mask keep, sum s, vector a, factor b) { return fused_where(keep, a, b, s); }
 
 INLINE vector repeated(scalar x) { return splat(x); }
 INLINE scalar first_scalar(vector v) { return v[0]; }
@@ -43,6 +45,7 @@ INLINE vector mirrored(vector v, vector conjugation) { return (void)conjugation,
 INLINE vector times(vector v, scalar x) { return v * splat(x); }
 INLINE vector add_times(vector to, vector v, scalar x) { return fused(v, splat(x), to); }
 INLINE vector subtract_times(vector from, vector v, scalar x) { return fused(-v, splat(x), from); }
+INLINE vector subtract_conjugate(vector from, vector v, factor x) { return fused(-v, x, from); }
 INLINE vector scaled(vector v, scalar x) { return times(v, x); }
 INLINE vector add_scaled(vector to, vector v, scalar x) { return add_times(to, v, x); }
 #else
@@ -64,8 +67,8 @@ INLINE signs signs_for(bool conjugate_a, bool conjugate_b) {
 INLINE vector total(sum s, signs conjugation) { return fused(swap_parts(s.im), conjugation.im, s.re * conjugation.re); }
 
 INLINE sum add_lanewise(sum s, vector a, vector b) { return (sum){fused(a, b, s.re), s.im}; }
-INLINE factor masked(lane_mask keep, factor b) {
-    return (factor){choose(keep, b.re, splat(0)), choose(keep, b.im, splat(0))};
+INLINE sum add_product_where(lane_mask keep, sum s, vector a, factor b) {
+    return (sum){fused_where(keep, a, b.re, s.re), fused_where(keep, a, b.im, s.im)};
 }
 
 INLINE vector repeated(scalar x) { return alternate(real_part(x), imaginary_part(x)); }
@@ -83,6 +86,11 @@ INLINE vector add_times(vector to, vector v, scalar x) {
 }
 
 INLINE vector subtract_times(vector from, vector v, scalar x) { return add_times(from, v, -x); }
+
+/* from - v conj(x) */
+INLINE vector subtract_conjugate(vector from, vector v, factor x) {
+    return fused(times_i(v), x.im, fused(-v, x.re, from));
+}
 
 /* A real factor scales each part alone, so an infinity or NaN in one part does not spread to the other. */
 INLINE vector scaled(vector v, scalar x) { return imaginary_part(x) == 0 ? v * splat(real_part(x)) : times(v, x); }

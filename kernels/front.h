@@ -1,6 +1,7 @@
 /* Decodes and checks arguments for the entry points that gen/fronts.py writes. */
 #pragma once
 #include "cblas.h"
+#include "lapack/lapack.h"
 #include "level1/level1.h"
 #include "level2/level2.h"
 #include "level3/level3.h"

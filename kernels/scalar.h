@@ -77,3 +77,8 @@ INLINE scalar subtract_product(scalar from, scalar x, scalar y) {
     return from - scalar_product(x, y);
 #endif
 }
+
+INLINE void swap_scalars(scalar *x, scalar *y) {
+    const scalar held = *x;
+    *x = *y, *y = held;
+}

@@ -13,9 +13,10 @@ struct tile_job {
     index_t b_step, b_next, c_next;
     scalar alpha, beta;
     bool conjugate_a, conjugate_b;
-    part stored;            /* diagonal and dot tiles */
-    index_t diagonal_row;   /* where the diagonal crosses the tile's first column; may lie outside the tile */
-    const scalar *diagonal; /* of the triangle, for a triangle tile; its reciprocals, for a solve tile */
+    part stored;          /* diagonal and dot tiles */
+    index_t diagonal_row; /* where the diagonal crosses the tile's first column; may lie outside the tile */
+    scalar *diagonal; /* a triangle tile reads T's; a solve tile reads its reciprocals, and a factor tile writes them */
+    index_t *failed;  /* factor tiles: gets the 1-based column whose pivot is not positive */
 };
 
 /* shapes[v - 1][c - 1] is v vectors (for dot tiles, v rows) by c columns, for c <= widest[v - 1]. */
@@ -28,8 +29,9 @@ typedef struct {
 #define diagonal_tiles TYPED(diagonal_tiles)
 #define solve_tiles TYPED(solve_tiles)
 #define triangle_tiles TYPED(triangle_tiles)
+#define factor_tiles TYPED(factor_tiles)
 #define dot_tiles TYPED(dot_tiles)
-extern INTERNAL const tile_family product_tiles, diagonal_tiles, solve_tiles, triangle_tiles, dot_tiles;
+extern INTERNAL const tile_family product_tiles, diagonal_tiles, solve_tiles, triangle_tiles, factor_tiles, dot_tiles;
 
 INLINE index_t vectors_for(index_t rows) { return (index_t)((uint64_t)(rows + WIDTH - 1) / WIDTH); }
 
@@ -44,4 +46,9 @@ INLINE lane_mask stored_rows(const tile_job *job, index_t rows, index_t column) 
     const index_t end = job->stored == UPPER ? min(rows, diagonal + 1) : rows;
     const index_t first = job->stored == LOWER ? max(0, diagonal) : 0;
     return first < end ? first_scalars(end - first) << PARTS * first : 0;
+}
+
+/* As in LAPACK, the pivot that failed is left on the diagonal. */
+INLINE void reject_pivot(const tile_job *job, scalar *diagonal, index_t column, real pivot) {
+    *diagonal = pivot, *job->failed = column + 1;
 }

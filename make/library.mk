@@ -1,19 +1,17 @@
 # libblas.so.3
 
 stems = $(patsubst $(srcdir)/$1/%.c,%,$(wildcard $(addprefix $(srcdir)/$1/,$2)))
-TYPED = $(call stems,kernels,level?/*.c)
-RUNTIME = $(filter-out runtime/interface,$(call stems,kernels,runtime/*.c))
-GENERATED = solve_tiles triangle_tiles diagonal_tiles product_tiles dot_tiles fronts
+TYPED = $(call stems,kernels,level?/*.c lapack/*.c)
+RUNTIME = $(call stems,kernels,runtime/*.c)
+GENERATED = solve_tiles triangle_tiles diagonal_tiles product_tiles factor_tiles dot_tiles blas_fronts lapack_fronts
 each_precision = $(foreach p,$(PRECISIONS),$(foreach name,$2,$1/$p/$(name)$3))
 
 # All that does not depend on tuning, and all that does.
 CORE_OBJECTS = $(call each_precision,build/obj/gen,$(GENERATED),.o) \
     $(call each_precision,build/obj/kernels,$(TYPED),.o) $(RUNTIME:%=build/obj/kernels/%.o)
-TUNED_OBJECTS = $(call each_precision,build/obj/gen,tuned,.o) build/obj/kernels/runtime/interface.o
+TUNED_OBJECTS = $(call each_precision,build/obj/gen,tuned,.o) build/obj/gen/provenance.o
 LIBRARY_LIBS = $(OPENMP_FLAGS) -lm
 HEADERS = $(addprefix build/include/,attune.h attune_fortran.h cblas.h)
-
-build/obj/kernels/runtime/interface.o: build/gen/provenance.h
 
 build/include/attune.h: $(srcdir)/kernels/attune.h
 	@mkdir -p $(@D) && cp $< $@
@@ -21,15 +19,18 @@ build/include/attune.h: $(srcdir)/kernels/attune.h
 RESULTS = results/$(MACHINE)
 RECORD = $(or $(GIVEN_RECORD),$(wildcard $(RESULTS)/record.json))
 
-all: build/lib/libblas.so $(HEADERS)
+LIBRARIES = build/lib/libblas.so.3
+ALIASES = build/lib/libblas.so build/lib/libcblas.so build/lib/libcblas.so.3
+all: $(ALIASES) $(HEADERS)
 
-.PHONY: ready-to-link
-ready-to-link: $(CORE_OBJECTS) $(TUNED_OBJECTS)
+$(ALIASES): build/lib/libblas.so.3
+	@ln -sf $(<F) $@
 
-build/lib/libblas.so: build/lib/libblas.so.3
-	@ln -sf libblas.so.3 $@
+# Libraries are linked in another folder, so that a tune can finish all of them before it replaces any.
+build/lib/%.so.3: build/staged/%.so.3
+	@mkdir -p $(@D) && ln -f $< $@.part && mv $@.part $@
 
-build/lib/libblas.so.3: $(CORE_OBJECTS) $(TUNED_OBJECTS)
+build/staged/libblas.so.3: $(CORE_OBJECTS) $(TUNED_OBJECTS)
 	$(call link,-shared -Xlinker -soname=libblas.so.3 -z nodelete $(LIBRARY_LIBS))
 
 # The generator leaves unchanged files alone; the stamps say when it last ran.
@@ -45,7 +46,7 @@ build/gen/tuned.stamp: $(GENERATOR) build/flags build/gen/tuned.from
 
 $(call each_precision,build/gen,$(GENERATED) defaults,.c) $(call each_precision,build/gen,vector,.h) \
     build/gen/settings.h build/gen/instruction_sets.h build/include/cblas.h build/include/attune_fortran.h: build/gen/sources.stamp ;
-$(call each_precision,build/gen,tuned,.c) build/gen/provenance.h: build/gen/tuned.stamp ;
+$(call each_precision,build/gen,tuned,.c) build/gen/provenance.c: build/gen/tuned.stamp ;
 
 # $1 is a folder of sources that are compiled once for each precision, and $2 the precision.
 define typed_rule
@@ -56,6 +57,9 @@ $(foreach p,$(PRECISIONS),$(eval $(call typed_rule,kernels,$p)))
 
 build/obj/gen/%.o: build/gen/%.c build/flags | build/gen/sources.stamp
 	$(call compile,$(call typed_flags,$(*D)))
+
+build/obj/gen/provenance.o: build/gen/provenance.c build/flags
+	$(call compile)
 
 build/obj/%.o: $(srcdir)/%.c build/flags | build/gen/sources.stamp
 	$(call compile,$(OWN_FLAGS))

@@ -1,6 +1,7 @@
 # How anything is generated, compiled and linked.
 # Each output is written under another name and then renamed, so a kill or a full disk never leaves half a file.
 
+VERSION = 0.1.0
 PRECISIONS = s d c z
 GENERATE = PYTHONPATH=$(srcdir) $(PYTHON) -B -m gen --isa=$(ISA)
 GENERATOR = $(wildcard $(srcdir)/gen/*.py)
@@ -9,11 +10,12 @@ GENERATOR = $(wildcard $(srcdir)/gen/*.py)
 # so every path rounds alike.
 REQUIRED_FLAGS = -std=gnu11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -fasynchronous-unwind-tables \
     -ffp-contract=off -fno-math-errno $(OPENMP_FLAGS) -Wall -Wextra
-INCLUDES = -iquote $(srcdir)/kernels -iquote build/gen -iquote build/include
+INCLUDES = -iquote $(srcdir)/kernels -iquote $(srcdir)/support -iquote build/gen -iquote build/include
 COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(REQUIRED_FLAGS) $(INCLUDES)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 typed_flags = $(ISA_FLAGS) -DPRECISION_$1 -iquote build/gen/$1
 
+objects_of = $(patsubst $(srcdir)/%.c,build/obj/%.o,$(filter-out $(2:%=$(srcdir)/$1/%.c),$(wildcard $(srcdir)/$1/*.c)))
 quote = '$(subst ','\'',$1)'
 SILENT = $(findstring s,$(firstword -$(MAKEFLAGS)))
 announce = $(if $(V)$(SILENT),,@printf '  %-8s %s\n' $1 $@;) mkdir -p $(@D);
@@ -26,6 +28,6 @@ remember = @mkdir -p $(@D); printf '%s\n' $(call quote,$1) >$@.part; \
     if cmp -s $@.part $@; then rm $@.part; else mv $@.part $@; fi
 
 build/flags: FORCE
-	$(call remember,$(COMPILER) $(COMPILE) $(LINK) $(ISA) $(ISA_FLAGS) $(CACHES) $(PROBE_FLAGS))
+	$(call remember,$(COMPILER) $(COMPILE) $(LINK) $(ISA) $(ISA_FLAGS) $(CACHES) $(PROBE_FLAGS) $(LAPACK) $(VERSION))
 
 -include $(wildcard build/obj/*/*.d build/obj/*/*/*.d build/obj/*/*/*/*.d)

@@ -5,15 +5,14 @@ JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 STAGED = $(RESULTS)/unfinished
 REPORT = PYTHONPATH=$(srcdir) $(PYTHON) -B -m tune.report
 
-objects_of = $(patsubst $(srcdir)/%.c,build/obj/%.o,$(filter-out $(2:%=$(srcdir)/$1/%.c),$(wildcard $(srcdir)/$1/*.c)))
 RATE_OBJECTS = build/obj/probe/s/rates.o build/obj/probe/d/rates.o
 $(foreach p,s d,$(eval $(call typed_rule,probe,$p)))
 build/obj/probe/%.o: OWN_FLAGS = $(PROBE_FLAGS)
 
-build/libexec/probe: $(call objects_of,probe,rates) $(RATE_OBJECTS) build/obj/kernels/runtime/guard.o
+build/libexec/probe: $(call objects_of,probe,rates) $(RATE_OBJECTS) build/obj/support/json.o build/obj/kernels/runtime/guard.o
 	$(call link,$(PROBE_LIBS) -lm)
 
-TUNER_OBJECTS = $(call objects_of,tune,tunable) $(RATE_OBJECTS) build/obj/probe/json.o build/obj/probe/topology.o
+TUNER_OBJECTS = $(call objects_of,tune,tunable) $(RATE_OBJECTS) $(call objects_of,support) build/obj/probe/topology.o
 TUNER_LIBS = $(filter -lhwloc,$(PROBE_LIBS)) -ldl -lm
 build/libexec/tuner: $(TUNER_OBJECTS)
 	$(call link,$(TUNER_LIBS))
@@ -48,7 +47,7 @@ tune-tools:
 	    This machine cannot run $(ISA) code; tune on one that can, and bring its record here with --with-record))
 endif
 
-SOURCES = $(GENERATOR) $(wildcard $(foreach folder,kernels kernels/* probe tune,$(srcdir)/$(folder)/*.[ch]))
+SOURCES = $(GENERATOR) $(wildcard $(foreach folder,kernels kernels/* support probe tune,$(srcdir)/$(folder)/*.[ch]))
 
 tune-search: export ATTUNE_PROCESSOR = $(PROCESSOR)
 tune-search: export ATTUNE_COMPILER = $(COMPILER)
@@ -62,7 +61,7 @@ tune-search:
 tune-install:
 	@$(REPORT) write $(STAGED)/record.json
 	@if [ -f $(RESULTS)/record.json ]; then cp -p $(RESULTS)/record.json $(STAGED)/previous-record.json; fi
-	@$(MAKE) RECORD=$(STAGED)/record.json ready-to-link
+	@$(MAKE) RECORD=$(STAGED)/record.json $(LIBRARIES:build/lib/%=build/staged/%)
 	@trap '' INT TERM HUP; $(MAKE) RECORD=$(STAGED)/record.json all && mv $(STAGED)/* $(RESULTS)/ \
 	    && rmdir $(STAGED) && rm -f build/tune/journal build/tune/log
 	@$(REPORT) summary $(RESULTS)/record.json

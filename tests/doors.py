@@ -10,10 +10,18 @@ from gen.arguments import FLAGS
 from gen.code import Code, replace_file
 from gen.isa import PRECISIONS
 from gen.routines import ROUTINES
+from gen.lapack_routines import LAPACK_ROUTINES
 from gen.signatures import declaration, fronts_of
 
 DECODERS = {"transposition": "trans_of", "part": "uplo_of", "side": "side_of", "diagonal": "diag_of"}
-TYPES = {"index": "int", "position": "index_t", **dict.fromkeys(FLAGS, "char")}
+TYPES = {
+    "index": "int",
+    "position": "index_t",
+    "info": "int",
+    "index *": "int *",
+    "const index *": "int *",
+    **dict.fromkeys(FLAGS, "char"),
+}
 
 
 def passed(argument, front, precision):
@@ -35,7 +43,7 @@ def add_call(code, routine, front, precision):
     arguments = [passed(argument, front, precision) for argument in routine.arguments]
     if front.door == "cblas" and routine.level > 1:
         arguments.insert(0, "layout_of(way)")
-    by_address, gives = front.parameters[-1].endswith("*result"), routine.returns != "void"
+    by_address, gives = front.parameters[-1].endswith(("*result", "*info")), routine.returns != "void"
     with code.block(
         f"if ((way == FORTRAN_DOOR) == {int(front.door == 'fortran')} && wide_integers == {int(bool(front.width.suffix))})"
     ):
@@ -46,15 +54,17 @@ def add_call(code, routine, front, precision):
 
 def header(precision):
     code = Code("tests/doors", f"callers for precision {precision.letter}")
-    for routine in (r for r in ROUTINES if precision.letter in r.names):
+    for routine in (r for r in ROUTINES + LAPACK_ROUTINES if precision.letter in r.names):
         usual = routine.names.get("d") or routine.names.get("z") or routine.names[precision.letter]
         result = TYPES.get(routine.returns, routine.returns)
         parameters = (declaration(TYPES.get(a.type, a.type), a.name) for a in routine.arguments)
         code.listed(f"static inline {result} call_{usual}(door way, ", parameters, ")")
         with code.block(""):
-            code.add("const int wide_integers = between(0, 1);", *[f"{result} result = 0;"] * (result != "void"))
+            width = "0" if routine in LAPACK_ROUTINES else "between(0, 1)"
+            code.add(f"const int wide_integers = {width};", *[f"{result} result = 0;"] * (result != "void"))
             for front in fronts_of(routine, precision):
-                if front.door == "cblas" or "sub" not in front.symbol:
+                twin = routine in LAPACK_ROUTINES and front.width.suffix  # these have their own test
+                if not twin and (front.door == "cblas" or "sub" not in front.symbol):
                     add_call(code, routine, front, precision)
             code.add(*["return result;"] * (result != "void"))
     return code.text()

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../probe/clock.h"
-#include "../probe/random.h"
+#include "clock.h"
+#include "random.h"
 #include "signatures.h"
 
 enum { MOST_ARGUMENTS = 16, BATCH_BYTES = 16 << 10, MOST_COPIES = 64 };
@@ -48,6 +48,15 @@ static void put(const prepared_call *c, void *data, size_t i, double value) {
     else ((double *)data)[i] = value;
 }
 
+static void swap_rows(const prepared_call *c, const operand *a, int first, int second) {
+    for (size_t column = 0; column < a->reals; column += (size_t)a->leading * c->parts)
+        for (int part = 0; part < c->parts; part++) {
+            const size_t x = column + (size_t)first * c->parts + part, y = column + (size_t)second * c->parts + part;
+            const double held = get(c, a->data, x);
+            put(c, a->data, x, get(c, a->data, y)), put(c, a->data, y, held);
+        }
+}
+
 static operand make_operand(const prepared_call *c, extent size, uint64_t seed) {
     operand made = {.leading = (size.rows ? size.rows : 1) + c->shape.pad};
     made.reals = (size_t)made.leading * size.columns * c->parts;
@@ -58,6 +67,8 @@ static operand make_operand(const prepared_call *c, extent size, uint64_t seed) 
     for (int j = 0; size.invertible && j < size.rows && j < size.columns; j++)
         for (int part = 0; part < c->parts; part++)
             put(c, made.data, ((size_t)j * made.leading + j) * c->parts + part, part ? 0 : 2 + random_fraction(&seed));
+    for (int i = size.rows - 1; size.shuffled && i > 0; i--)
+        swap_rows(c, &made, i, (int)(next_random(&seed) % (i + 1)));
     return made;
 }
 

@@ -23,7 +23,7 @@ static void append(const void *data, size_t bytes) {
         if ((written = write(file, data, bytes)) < 0) err(1, "cannot write " PATH);
 }
 
-static void forget_run(void) { run_command(0, "rm -rf build/tune/tiles build/tune/probe.json build/tune/model-?"); }
+static void forget_run(void) { run_shell(0, "rm -rf build/tune/tiles build/tune/probe.json build/tune/model-?"); }
 
 int open_journal(const char *fingerprint) {
     file = open(PATH, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);

@@ -28,6 +28,6 @@ void judge(trial *result, const double *gains, int rounds) {
     for (int i = 0; i < rounds; i++) values[i] = fabs(values[i] - result->gain);
     /* The median's standard error is 1.86 deviations over root n. Take three, and more when rounds are few. */
     const double error = 1.86 * median(values, rounds) / sqrt(rounds);
-    result->noise = rounds < 4 ? INFINITY : fmax(LEAST_GAIN, (3 + 12.0 / rounds) * error);
+    result->noise = rounds < 4 ? INFINITY : fmax(LEAST_GAIN, (3 + 8.0 / rounds) * error);
     result->found = result->gain > result->noise ? FASTER : result->gain < -result->noise ? SLOWER : NO_DIFFERENT;
 }

@@ -26,7 +26,7 @@ int main(int argc, char **argv) {
     if (run.searched) {
         if (resumed) show_heading("resuming after %d finished trials", resumed);
         show_heading("probing caches, memory and arithmetic");
-        if (run_command(0, "$MAKE -s build/tune/probe.json") != FINISHED) errx(1, "the probe failed");
+        if (run_shell(0, "$MAKE -s build/tune/probe.json") != FINISHED) errx(1, "the probe failed");
         bind_to_fastest_cores();
         run_search(&run.outcome, usable);
         confirm_winners(&run.outcome, usable);

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "../probe/clock.h"
 #include "../probe/rates.h"
+#include "clock.h"
 
 typedef struct {
     measurements found;
@@ -29,8 +29,10 @@ static void measure_call(job *j, int precision, const call *shape) {
 
 static void measure_all(void *state) {
     static const int sizes[] = {1000, 500, 100, 30, 8, 200, 60, 16, 4, 1500};
-    static const char *const routines[][2] = {{"gemm", "NN"}, {"trsm", "LLNN"}, {"syrk", "LN"}};
+    static const char *const routines[][2] = {
+        {"gemm", "NN"}, {"trsm", "LLNN"}, {"syrk", "LN"}, {"potrf", "L"}, {"getrf", ""}};
     job *j = state;
+    use_threads(1);
     for (int p = 0; p < PRECISIONS; p++)
         j->found.peak_gflops[p] = strchr("sc", PRECISION_LETTERS[p]) ? attune_s_peak_gflops() : attune_d_peak_gflops();
     for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++)

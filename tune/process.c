@@ -59,21 +59,7 @@ ending run_apart(void (*work)(void *state), void *state, size_t state_bytes) {
     return end;
 }
 
-static char *formatted_list(const char *format, va_list values) {
-    char *text = NULL;
-    if (vasprintf(&text, format, values) < 0) err(1, "out of memory");
-    return text;
-}
-
-char *formatted(const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    char *text = formatted_list(format, values);
-    va_end(values);
-    return text;
-}
-
-ending run_command(double limit_seconds, const char *format, ...) {
+ending run_shell(double limit_seconds, const char *format, ...) {
     va_list values;
     va_start(values, format);
     char *command = formatted_list(format, values), *limit = formatted("%.1f", limit_seconds);
@@ -87,14 +73,4 @@ ending run_command(double limit_seconds, const char *format, ...) {
     free(command), free(limit);
     const int status = status_of(child);
     return status == 0 ? FINISHED : WIFEXITED(status) && WEXITSTATUS(status) == 124 ? TIMED_OUT : FAILED;
-}
-
-char *read_text(const char *path) {
-    FILE *file = fopen(path, "re");
-    if (!file) return NULL;
-    char *text = NULL;
-    size_t room = 0;
-    if (getdelim(&text, &room, '\0', file) < 0) free(text), text = NULL;
-    fclose(file);
-    return text;
 }

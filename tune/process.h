@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "text.h"
+
 typedef enum { FINISHED, FAILED, TIMED_OUT } ending;
 
 /* Runs `work` on a copy of `state`, and brings the copy back however the child ends. */
@@ -12,7 +14,4 @@ ending run_apart(void (*work)(void *state), void *state, size_t state_bytes);
 void expect_progress_within(double seconds);
 
 /* Runs a shell command. A limit of 0 is none. */
-__attribute__((format(printf, 2, 3))) ending run_command(double limit_seconds, const char *format, ...);
-
-__attribute__((format(printf, 1, 2))) char *formatted(const char *format, ...); /* the caller frees it */
-char *read_text(const char *path);                                              /* NULL if it cannot */
+__attribute__((format(printf, 2, 3))) ending run_shell(double limit_seconds, const char *format, ...);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "../probe/clock.h"
+#include "clock.h"
 
 static double started, deadline;
 

@@ -4,11 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../probe/clock.h"
+#include "clock.h"
 #include "journal.h"
 #include "progress.h"
 
-#define CONFIRMATION_SHARE 0.07
+#define CONFIRMATION_SHARE 0.11
 #define SECONDS_FOR_A_PASS 300 /* a longer budget goes round the stages again, from the winners so far */
 #define TOLERATED_LOSS 0.02
 

@@ -6,7 +6,7 @@ enum { OUTPUT = 2, OPERANDS = 3 };
 
 typedef struct {
     int rows, columns;
-    bool invertible;
+    bool invertible, shuffled; /* shuffled rows make LU pivot */
 } extent;
 
 typedef struct {

@@ -11,28 +11,41 @@ const stage stages[] = {
     {"blocks",
      0.11,
      {{MODEL_BLOCKS, SET_block_depth, LARGE, {0}},
-      {FACTORS, SET_block_rows, LARGE, {0.5, 0.75, 1.5}},
-      {FACTORS, SET_block_depth, LARGE, {0.67, 1.5}},
-      {FACTORS, SET_block_columns, LARGE, {0.25}},
-      {FACTORS, SET_stream_depth, STREAMED, {0.5, 2}},
-      {FACTORS, SET_stream_size, STREAMED, {0.25, 4}}}},
+      {MULTIPLES, SET_block_rows, LARGE, {0.5, 0.75, 1.5}},
+      {MULTIPLES, SET_block_depth, LARGE, {0.67, 1.5}},
+      {MULTIPLES, SET_block_columns, LARGE, {0.25}},
+      {MULTIPLES, SET_stream_depth, STREAMED, {0.5, 2}},
+      {MULTIPLES, SET_stream_size, STREAMED, {0.25, 4}}}},
     {"packing limits",
      0.08,
-     {{FACTORS, SET_pack_split_a, MIDDLE, {0.4, 2}},
-      {FACTORS, SET_pack_a, MIDDLE, {0.4, 2}},
-      {FACTORS, SET_pack_colliding_a, MIDDLE, {0.4, 3}},
+     {{MULTIPLES, SET_pack_split_a, MIDDLE, {0.4, 2}},
+      {MULTIPLES, SET_pack_a, MIDDLE, {0.4, 2}},
+      {MULTIPLES, SET_pack_colliding_a, MIDDLE, {0.4, 3}},
       {VALUES, SET_pack_strided_b, LARGE, {200, LARGEST_pack_strided_b}},
-      {FACTORS, SET_pack_colliding_b, MIDDLE, {0.4, 3}},
+      {MULTIPLES, SET_pack_colliding_b, MIDDLE, {0.4, 3}},
       {VALUES, SET_pack_b, LARGE, {500, LARGEST_pack_b}}}},
     {"thin products",
      0.04,
-     {{FACTORS, SET_transpose_cost, SKINNY, {0.5, 2}},
-      {FACTORS, SET_dot_step_cost, SKINNY, {0.8, 1.4}},
-      {FACTORS, SET_dot_end_cost, SKINNY, {0.5, 2}},
-      {FACTORS, SET_dot_depth, SKINNY, {0.25}}}},
+     {{MULTIPLES, SET_transpose_cost, SKINNY, {0.5, 2}},
+      {MULTIPLES, SET_dot_step_cost, SKINNY, {0.8, 1.4}},
+      {MULTIPLES, SET_dot_end_cost, SKINNY, {0.5, 2}},
+      {MULTIPLES, SET_dot_depth, SKINNY, {0.25}}}},
     {"panel widths",
-     0.03,
-     {{FACTORS, SET_solve_leaf, SOLVES, {0.5, 2}}, {FACTORS, SET_thin_solve_leaf, THIN_SOLVES, {0.5, 2}}}},
+     0.02,
+     {{MULTIPLES, SET_solve_leaf, SOLVES, {0.5, 2}}, {MULTIPLES, SET_thin_solve_leaf, THIN_SOLVES, {0.5, 2}}}},
+    {"factorisations",
+     0.08,
+     {{MULTIPLES, SET_lu_leaf, SMALL_FACTORS, {0.5, 1.5}},
+      {MULTIPLES, SET_lu_panels, FACTORS, {0.7, 1.5}},
+      {MULTIPLES, SET_cholesky_panels, FACTORS, {0.7, 1.5}},
+      {MULTIPLES, SET_widest_panel, FACTORS, {0.5}},
+      {MULTIPLES, SET_lu_recursion, THREADED_FACTORS, {0.7, 1.5}},
+      {MULTIPLES, SET_cholesky_leaf, THREADED_FACTORS, {0.7}}}},
+    {"thread thresholds",
+     0.06,
+     {{MULTIPLES, SET_thread_work, THREADED_PRODUCTS, {0.5, 2, 8}},
+      {MULTIPLES, SET_thread_traffic, THREADED_VECTORS, {0.5, 2, 8}},
+      {MULTIPLES, SET_thread_factor_work, THREADED_FACTORS, {0.4, 4}}}},
 };
 const int stage_count = sizeof stages / sizeof *stages;
 
@@ -48,7 +61,7 @@ static variant with_blocks_of(variant base, const variant *seed) {
 }
 
 static variant with_step(variant base, const knob *turned, double step) {
-    const double value = turned->kind == FACTORS ? step * (double)base.values[turned->which] : step;
+    const double value = turned->kind == MULTIPLES ? step * (double)base.values[turned->which] : step;
     const variant moved = with_setting(base, turned->which, lround(value));
     if (turned->which != SET_block_depth) return moved;
     /* The block of A keeps its size, which has its own knob. */

@@ -7,7 +7,7 @@ typedef enum {
     TILE_SHAPES,  /* each shape that the generator offers */
     MODEL_BLOCKS, /* the model's blocks for the measured caches */
     VALUES,       /* each of the steps */
-    FACTORS       /* the present value times each of the steps */
+    MULTIPLES     /* the present value times each of the steps */
 } knob_kind;
 
 enum { MOST_STEPS = 4, MOST_KNOBS = 8 };

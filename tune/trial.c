@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "../probe/clock.h"
+#include "clock.h"
 
 enum { LEAST_ROUNDS = 6, MOST_ROUNDS = 1000 };
 #define SAMPLE_SECONDS 1e-4
@@ -47,6 +47,7 @@ static void play(void *state) {
     trial *result = &m->result;
     const double start = now(), start_cpu = seconds_on(CLOCK_THREAD_CPUTIME_ID);
     expect_progress_within(5);
+    use_threads(is_threaded(result->asked.kind) ? 0 : 1);
     m->sides[0] = load_variant(result->asked.precision, &result->asked.incumbent);
     m->sides[1] = load_variant(result->asked.precision, &result->asked.candidate);
     if (!answers_agree(m)) {

@@ -37,7 +37,7 @@ variant default_variant(int precision) {
 
 bool read_model(int precision, model *found) {
     char *path = formatted("build/tune/model-%c", PRECISION_LETTERS[precision]);
-    char *text = run_command(60, "$MAKE -s %s >>build/tune/log 2>&1", path) == FINISHED ? read_text(path) : NULL;
+    char *text = run_shell(60, "$MAKE -s %s >>build/tune/log 2>&1", path) == FINISHED ? read_text(path) : NULL;
     free(path);
     if (!text) return false;
     char *at = text;
@@ -73,7 +73,7 @@ static char *own_tile_path(int precision, const variant *wanted) {
 ending compile_variant(int precision, const variant *wanted, double limit_seconds) {
     char *path = own_tile_path(precision, wanted);
     const ending end =
-        path ? run_command(limit_seconds, "[ -f %s ] || $MAKE -s %s >>build/tune/log 2>&1", path, path) : FINISHED;
+        path ? run_shell(limit_seconds, "[ -f %s ] || $MAKE -s %s >>build/tune/log 2>&1", path, path) : FINISHED;
     free(path);
     return end;
 }
@@ -87,6 +87,8 @@ tuning load_variant(int precision, const variant *wanted) {
     free(path);
     return loaded;
 }
+
+void use_threads(int count) { ((void (*)(int))dlsym(tunable_library(), "attune_set_num_threads"))(count); }
 
 void apply_tuning(int precision, const tuning *loaded) { *live[precision] = *loaded; }
 

@@ -1,6 +1,6 @@
 /* A variant is one precision's settings. This reads, compiles and applies them. */
 #pragma once
-#include "../probe/json.h"
+#include "json.h"
 #include "process.h"
 #include "tuning.h"
 
@@ -38,6 +38,7 @@ ending compile_variant(int precision, const variant *wanted, double limit_second
 
 /* Loads compiled code, so only a child process may call it. */
 tuning load_variant(int precision, const variant *wanted);
+void use_threads(int count); /* 0 for the default */
 void apply_tuning(int precision, const tuning *loaded);
 
 /* Writes the settings that differ from `base`, or all of them if it is NULL. */

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "../probe/random.h"
+#include "random.h"
 
 typedef struct {
     int least, most;
@@ -23,6 +23,11 @@ static const struct {
     [STREAMED] = {"streamed", {"gemm"}, 4, {{4, 32}, {1500, 2600}, {1500, 2600}}},
     [SOLVES] = {"solves", {"trsm"}, 8, {{100, 800}, {100, 800}, {100, 800}}},
     [THIN_SOLVES] = {"thin solves", {"trsm"}, 12, {{2, 7}, {60, 900}, {60, 900}}},
+    [SMALL_FACTORS] = {"small factors", {"getrf", "getrf", "potrf"}, 18, {{12, 300}, {12, 300}, {12, 300}}},
+    [FACTORS] = {"factors", {"getrf", "potrf"}, 6, {{250, 1400}, {250, 1400}, {250, 1400}}},
+    [THREADED_PRODUCTS] = {"threaded products", {"gemm", "syrk", "trsm"}, 30, {{24, 200}, {24, 200}, {24, 200}}},
+    [THREADED_VECTORS] = {"threaded vectors", {"gemv", "axpy"}, 20, {{64, 700}, {64, 700}, {64, 700}}},
+    [THREADED_FACTORS] = {"threaded factors", {"getrf", "potrf"}, 10, {{130, 700}, {130, 700}, {130, 700}}},
 };
 
 const char *family_name(family kind) { return families[kind].name; }
@@ -41,16 +46,19 @@ static call draw_call(family kind, char precision, const char *stem, uint64_t *s
     snprintf(drawn.routine, sizeof drawn.routine, "%c%s", precision, stem);
     int size[3];
     for (int i = 0; i < 3; i++) size[i] = draw_size(families[kind].sizes[i], strchr("cz", precision) ? 0.65 : 1, seed);
-    if (strcmp(stem, "trsm") == 0) {
+    const char *name = drawn.routine + 1;
+    if (strcmp(name, "trsm") == 0) {
         const char side = either("LR", seed), uplo = either("LU", seed);
         snprintf(drawn.flags, sizeof drawn.flags, "%c%c%cN", side, uplo, either("NT", seed));
         drawn.m = size[side == 'L'], drawn.n = size[side == 'R'];
         return drawn;
     }
-    drawn.flags[0] = either(strcmp(stem, "gemm") == 0 ? "NT" : "LU", seed);
+    drawn.flags[0] = either(strncmp(name, "ge", 2) == 0 ? "NT" : "LU", seed);
     drawn.flags[1] = either("NT", seed);
     const int turn = (int)(next_random(seed) % (kind == STREAMED ? 2 : 3));
     drawn.m = size[turn], drawn.n = size[turn ? 0 : 1], drawn.k = size[turn == 2 ? 1 : 2];
+    if (strcmp(name, "getrf") == 0) drawn.m = drawn.n;
+    if (strcmp(name, "axpy") == 0) drawn.n *= drawn.m;
     return drawn;
 }
 

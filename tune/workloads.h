@@ -2,7 +2,23 @@
 #pragma once
 #include "call.h"
 
-typedef enum { LARGE, MIDDLE, SMALL, SKINNY, STREAMED, SOLVES, THIN_SOLVES, FAMILIES } family;
+typedef enum {
+    LARGE,
+    MIDDLE,
+    SMALL,
+    SKINNY,
+    STREAMED,
+    SOLVES,
+    THIN_SOLVES,
+    SMALL_FACTORS,
+    FACTORS,
+    THREADED_PRODUCTS,
+    THREADED_VECTORS,
+    THREADED_FACTORS,
+    FAMILIES
+} family;
+
+static inline bool is_threaded(family kind) { return kind >= THREADED_PRODUCTS; }
 
 /* The search and its confirmation draw different shapes. */
 typedef enum { SEARCH_SHAPES, FRESH_SHAPES } shape_seed;

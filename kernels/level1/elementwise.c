@@ -41,7 +41,7 @@ INLINE void apply(operation *op, int uses, factors f, TWO_VECTORS) {
         return;
     }
     index_t i = 0;
-    if (n >= 8 * WIDTH && past_boundary(y)) { /* a store that straddles two cache lines costs two */
+    if (n >= 16 * WIDTH && past_boundary(y)) { /* a store that straddles two cache lines costs two */
         i = WIDTH - past_boundary(y);
         apply_to_part(op, uses, f, x, y, first_scalars(i));
     }

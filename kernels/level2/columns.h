@@ -56,25 +56,49 @@ INLINE double elements_in(const banded *a) {
     return (band < box ? band : box) / (a->below <= 0 || a->above <= 0 ? 2 : 1);
 }
 
-/* Which of the rows from i, a vector's worth, column j has. */
-INLINE lane_mask rows_present(const banded *a, index_t i, index_t j) {
-    const index_t first = max(0, j - a->above - i), end = min(min(WIDTH, a->rows - i), j + a->below + 1 - i);
-    return first < end ? (((lane_mask)1 << PARTS * end) - ((lane_mask)1 << PARTS * first)) : 0;
+INLINE bool is_rectangle(const banded *a) { return a->below >= a->rows - 1 && a->above >= a->columns - 1 && !a->curve; }
+
+/* In the rest, `rectangle` is a constant that spares the work of finding edges. */
+INLINE void find_columns(const banded *a, bool rectangle, index_t j, int count, scalar **columns) {
+    columns[0] = rectangle ? a->at + j * a->step : column_of(a, j);
+    UNROLLED for (int c = 1; c < count; c++) columns[c] =
+        columns[c - 1] + a->step + (rectangle ? 0 : a->curve * (j + c));
 }
 
-/* Vectors of rows that a group of columns touches. Those from `whole` to `whole_end` exist in every column. */
+/* Which elements exist in a vector of rows. The band slides down a row with each column, so one wide mask serves a
+ * whole group. */
+enum { WIDEST_GROUP = 8 };
+typedef struct {
+    lane_mask rows, band;
+    bool rectangle;
+} presence;
+
+INLINE presence presence_of(const banded *a, bool rectangle, index_t i, index_t j) {
+    const index_t top = i - WIDEST_GROUP, height = WIDEST_GROUP + WIDTH;
+    const index_t first = min(height, max(0, j - a->above - top)), end = min(height, max(0, j + a->below + 1 - top));
+    const lane_mask band = ~(~(lane_mask)0 << PARTS * end) & ~(lane_mask)0 << PARTS * first;
+    return (presence){first_scalars(min(WIDTH, a->rows - i)), band, rectangle};
+}
+
+INLINE lane_mask in_column(presence p, int c) {
+    return p.rectangle ? p.rows : p.rows & p.band >> PARTS * (WIDEST_GROUP - c);
+}
+
+/* Vectors of rows that a group of columns touches. Those from `whole` to `whole_end` exist in every column, and
+ * hold no part of a diagonal that bounds the band. */
 typedef struct {
     index_t first, whole, whole_end, end;
 } row_ranges;
 
-INLINE row_ranges rows_of_group(const banded *a, index_t j, index_t count) {
+INLINE row_ranges rows_of_group(const banded *a, bool rectangle, index_t j, index_t count) {
+    if (rectangle) return (row_ranges){0, 0, a->rows & -WIDTH, a->rows};
     const index_t first = first_row(a, j) & -WIDTH, end = end_row(a, j + count - 1);
-    const index_t whole = min(end, (first_row(a, j + count - 1) + WIDTH - 1) & -WIDTH);
-    return (row_ranges){first, whole, max(whole, end_row(a, j) & -WIDTH), end};
+    const index_t whole = min(end, (max(0, j + count - a->above) + WIDTH - 1) & -WIDTH);
+    return (row_ranges){first, whole, max(whole, min(a->rows, j + a->below) & -WIDTH), end};
 }
 
 /* Vectors that must be contiguous are copied this many rows at a time. */
-enum { ROW_BLOCK = (8 << 10) / sizeof(scalar) };
+enum { ROW_BLOCK = (16 << 10) / sizeof(scalar) };
 
 INLINE const scalar *made_contiguous(strided x, scalar *room) {
     if (x.step == 1) return x.at;

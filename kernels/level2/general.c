@@ -9,27 +9,28 @@ typedef struct {
     strided x, y;
 } job;
 
-static void add_columns(const job *j, span rows) {
+INLINE void add_columns(int shape, const job *j, span rows) {
     _Alignas(vector) scalar sums[ROW_BLOCK];
     const banded *whole = &j->a->stored;
     for (index_t i = rows.first; i < rows.end; i += ROW_BLOCK) {
         const span own = {i, min(rows.end, i + ROW_BLOCK)};
         const banded a = sub_matrix(*whole, own, (span){0, whole->columns});
         /* Groups of columns stay the same, wherever the rows are cut. */
-        span columns = columns_meeting(whole, own);
+        span columns = shape == RECTANGLE ? (span){0, a.columns} : columns_meeting(whole, own);
         columns = (span){columns.first & -GROUP, min(a.columns, (columns.end + GROUP - 1) & -GROUP)};
         clear_sums(sums, a.rows);
-        sweep_columns(ADDS, &a, (sweep){.sums = sums, .conjugate_adds = j->a->conjugated}, columns, j->x, NULL);
-        axpby(TWO(contiguous(sums, a.rows), stretch(j->y, own.first, own.end)), j->alpha, j->beta);
+        sweep_columns(ADDS | shape, &a, (sweep){.sums = sums, .conjugate_adds = j->a->conjugated}, columns, j->x, NULL);
+        deliver(j->alpha, sums, j->beta, stretch(j->y, own.first, own.end));
     }
 }
 
-static void dot_columns(const job *j, span columns) {
-    enum { COLUMN_BLOCK = 256, DOT_BLOCK = 4 * ROW_BLOCK };
+INLINE void dot_columns(int shape, const job *j, span columns) {
+    enum { COLUMN_BLOCK = 256, DOT_BLOCK = 2 * ROW_BLOCK };
     _Alignas(vector) scalar copy[DOT_BLOCK], results[COLUMN_BLOCK + WIDTH];
     const banded *whole = &j->a->stored;
     for (index_t first = columns.first; first < columns.end; first += COLUMN_BLOCK) {
-        const span own = {first, min(columns.end, first + COLUMN_BLOCK)}, rows = rows_meeting(whole, own);
+        const span own = {first, min(columns.end, first + COLUMN_BLOCK)},
+                   rows = shape == RECTANGLE ? (span){0, whole->rows} : rows_meeting(whole, own);
         const strided y = stretch(j->y, own.first, own.end);
         /* Beta is applied alone, unless every column's dot is in the first block of rows. */
         const bool one_block = whole->rows <= DOT_BLOCK;
@@ -40,8 +41,8 @@ static void dot_columns(const job *j, span columns) {
             const banded a = sub_matrix(*whole, block, own);
             const sweep s = {.x = made_contiguous(stretch(j->x, block.first, block.end), copy),
                              .conjugate_dots = j->a->conjugated};
-            sweep_columns(DOTS, &a, s, (span){0, a.columns}, y, results);
-            axpby(TWO(contiguous(results, a.columns), y), j->alpha, one_block ? j->beta : 1);
+            sweep_columns(DOTS | shape, &a, s, (span){0, a.columns}, y, results);
+            deliver(j->alpha, results, one_block ? j->beta : 1, y);
         }
     }
 }
@@ -50,7 +51,11 @@ static void run_share(const void *context, index_t task, index_t tasks) {
     const job *j = context;
     const span own =
         tasks == 1 ? (span){0, j->y.count} : piece_of(j->y.count, j->a->turned ? GROUP : 2 * WIDTH, task, tasks);
-    (j->a->turned ? dot_columns : add_columns)(j, own);
+    const bool rectangle = is_rectangle(&j->a->stored);
+    if (j->a->turned && rectangle) dot_columns(RECTANGLE, j, own);
+    else if (j->a->turned) dot_columns(0, j, own);
+    else if (rectangle) add_columns(RECTANGLE, j, own);
+    else add_columns(0, j, own);
 }
 
 void gemv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y) {

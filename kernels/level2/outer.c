@@ -18,54 +18,76 @@ typedef struct {
     scalar *column[GROUP], weight[2][GROUP];
 } group;
 
-/* Loads come before stores: in a short matrix a column's last vector overlaps the next column. */
-INLINE void update_vector(int terms, int count, const banded *a, const group *g, index_t i, index_t j, bool ragged) {
-    const lane_mask rows = first_scalars(ragged ? min(WIDTH, a->rows - i) : WIDTH);
-    vector down[2], entries[GROUP];
-    lane_mask keep[GROUP];
+typedef struct {
+    vector entries[GROUP];
+    presence present;
+} slice;
+
+INLINE slice updated(int terms, int count, const group *g, index_t i, presence present, bool ragged) {
+    slice s = {.present = present};
+    vector down[2];
     UNROLLED for (int t = 0; t < terms; t++) down[t] =
-        mirrored(ragged ? load_part(g->down[t] + i, rows) : load(g->down[t] + i), g->mirror);
+        mirrored(ragged ? load_part(g->down[t] + i, present.rows) : load(g->down[t] + i), g->mirror);
     UNROLLED for (int c = 0; c < count; c++) {
-        keep[c] = ragged ? rows_present(a, i, j + c) : rows;
-        entries[c] = ragged ? load_part(g->column[c] + i, keep[c]) : load(g->column[c] + i);
-        UNROLLED for (int t = 0; t < terms; t++) entries[c] = add_times(entries[c], down[t], g->weight[t][c]);
+        s.entries[c] = ragged ? load_part(g->column[c] + i, in_column(present, c)) : load(g->column[c] + i);
+        UNROLLED for (int t = 0; t < terms; t++) s.entries[c] = add_times(s.entries[c], down[t], g->weight[t][c]);
     }
+    return s;
+}
+
+INLINE void put_back(int count, const group *g, index_t i, slice s, bool ragged) {
     UNROLLED for (int c = 0; c < count; c++) {
-        if (ragged) store_part(g->column[c] + i, keep[c], entries[c]);
-        else store(g->column[c] + i, entries[c]);
+        if (ragged) store_part(g->column[c] + i, in_column(s.present, c), s.entries[c]);
+        else store(g->column[c] + i, s.entries[c]);
     }
 }
 
-INLINE void update_group(int terms, int count, const update *u, const banded *a, group g, index_t j) {
+/* A column's last vector may overlap the next column, and a load waits for any pending store that it overlaps, even in
+ * lanes that are masked off. So the last vector is loaded first and stored last. */
+INLINE void update_group(int terms, bool rectangle, int count, const update *u, const banded *a, group g, index_t j) {
+    find_columns(a, rectangle, j, count, g.column);
     UNROLLED for (int c = 0; c < count; c++) {
-        g.column[c] = column_of(a, j + c);
         UNROLLED for (int t = 0; t < terms; t++) g.weight[t][c] =
             scalar_product(u->alpha[t], conjugate_if(u->conjugate_across, *entry(u->across[t], j + c)));
     }
-    const row_ranges rows = rows_of_group(a, j, count);
+    const row_ranges rows = rows_of_group(a, rectangle, j, count);
+    const index_t last = (rows.end - 1) & -WIDTH;
+    const slice end = updated(terms, count, &g, last, presence_of(a, rectangle, last, j), true);
     index_t i = rows.first;
-    for (; i < rows.whole; i += WIDTH) update_vector(terms, count, a, &g, i, j, true);
-    for (; i < rows.whole_end; i += WIDTH) update_vector(terms, count, a, &g, i, j, false);
-    for (; i < rows.end; i += WIDTH) update_vector(terms, count, a, &g, i, j, true);
+    for (; i < min(rows.whole, last); i += WIDTH)
+        put_back(count, &g, i, updated(terms, count, &g, i, presence_of(a, rectangle, i, j), true), true);
+    for (; i < min(rows.whole_end, last); i += WIDTH)
+        put_back(count, &g, i, updated(terms, count, &g, i, end.present, false), false);
+    for (; !rectangle && i < last; i += WIDTH)
+        put_back(count, &g, i, updated(terms, count, &g, i, presence_of(a, rectangle, i, j), true), true);
+    put_back(count, &g, last, end, true);
 }
 
-INLINE void update_block(int terms, const update *u, span rows, span columns) {
-    scalar copies[2][2 * ROW_BLOCK];
-    group g = {.mirror = conjugating(u->conjugate_down)};
-    const banded a = sub_matrix(u->a, rows, (span){0, u->a.columns});
+INLINE void update_block(int terms, bool rectangle, const update *given, span rows, span columns) {
+    scalar copies[2][ROW_BLOCK];
+    const update u = *given;
+    group g = {.mirror = conjugating(u.conjugate_down)};
+    const banded a = sub_matrix(u.a, rows, (span){0, u.a.columns});
     UNROLLED for (int t = 0; t < terms; t++) g.down[t] =
-        made_contiguous(stretch(u->down[t], rows.first, rows.end), copies[t]);
-    index_t j = columns.first;
-    for (; j + GROUP <= columns.end; j += GROUP) update_group(terms, GROUP, u, &a, g, j);
-    for (; j < columns.end; j++) update_group(terms, 1, u, &a, g, j);
+        made_contiguous(stretch(u.down[t], rows.first, rows.end), copies[t]);
+    /* For the same reason, short columns are taken in two passes, so that neighbouring groups are far apart in time. */
+    const index_t passes = a.rows < 8 * WIDTH ? 2 : 1,
+                  grouped = columns.first + ((columns.end - columns.first) & -GROUP);
+    for (index_t first = columns.first; first < grouped; first += 32 * GROUP)
+        for (index_t pass = 0; pass < passes; pass++)
+            for (index_t j = first + pass * GROUP; j < min(grouped, first + 32 * GROUP); j += passes * GROUP)
+                update_group(terms, rectangle, GROUP, &u, &a, g, j);
+    for (index_t j = grouped; j < columns.end; j++) update_group(terms, rectangle, 1, &u, &a, g, j);
 }
 
 static void update_area(const update *u, grid_block area) {
-    for (index_t i = area.rows.first; i < area.rows.end; i += 2 * ROW_BLOCK) {
-        const span rows = {i, min(area.rows.end, i + 2 * ROW_BLOCK)}, met = columns_meeting(&u->a, rows);
+    for (index_t i = area.rows.first; i < area.rows.end; i += ROW_BLOCK) {
+        const span rows = {i, min(area.rows.end, i + ROW_BLOCK)}, met = columns_meeting(&u->a, rows);
         const span columns = {max(met.first, area.columns.first), min(met.end, area.columns.end)};
-        if (u->terms == 1) update_block(1, u, rows, columns);
-        else update_block(2, u, rows, columns);
+        if (columns.first >= columns.end) continue;
+        if (u->terms == 2) update_block(2, false, u, rows, columns);
+        else if (is_rectangle(&u->a)) update_block(1, true, u, rows, columns);
+        else update_block(1, false, u, rows, columns);
     }
 }
 

@@ -1,65 +1,84 @@
 /* The one loop of the matrix-vector products: down a few columns side by side, reading each element once. */
 #pragma once
 #include "columns.h"
+#include "level1/level1.h"
 
 enum { GROUP = REGISTERS / 4 / PARTS };
-enum { ADDS = 1, DOTS = 2 }; /* a column is added to the sums, or dotted with x, or both */
+
+/* A column is added to the sums, or dotted with x, or both. This mode is always a constant. */
+enum { ADDS = 1, DOTS = 2, SYMMETRIC = ADDS | DOTS, RECTANGLE = 4 };
 
 typedef struct {
     scalar *sums;    /* for ADDS: a row each, in whole vectors */
     const scalar *x; /* for DOTS: a row each */
     bool conjugate_adds, conjugate_dots;
+    index_t diagonal_row; /* for SYMMETRIC: where the diagonal, which is real and counts once, crosses column 0 */
 } sweep;
 
+typedef struct {
+    scalar *column[GROUP];
+    factor weight[GROUP];
+    sum dot[GROUP];
+} group;
+
 /* The group's terms are added together first, so that one group need not wait for the last. */
-INLINE void sweep_vector(int mode, int count, const banded *a, sweep s, index_t i, index_t j, bool ragged,
-                         const scalar *const *column, const factor *by, sum *dots) {
+INLINE void sweep_vector(int mode, int count, const banded *a, sweep s, group *g, index_t i, index_t j, bool ragged) {
+    const presence present = presence_of(a, mode & RECTANGLE, i, j);
+    const vector x = !(mode & DOTS) ? splat(0) : ragged ? load_part(s.x + i, present.rows) : load(s.x + i);
+    const banded diagonal = {.rows = a->rows, .below = s.diagonal_row, .above = -s.diagonal_row};
+    const presence on_diagonal = presence_of(&diagonal, false, i, j);
+    const bool gaps = ragged && !(mode & RECTANGLE); /* a gap is not a 0: times an infinity, that would make a NaN */
     sum added = NO_SUM;
-    const vector x = !(mode & DOTS) ? splat(0)
-                     : ragged       ? load_part(s.x + i, first_scalars(min(WIDTH, a->rows - i)))
-                                    : load(s.x + i);
-    UNROLLED for (int g = 0; g < count; g++) {
-        const lane_mask keep = ragged ? rows_present(a, i, j + g) : ~(lane_mask)0;
-        const vector entries = ragged ? load_part(column[g] + i, keep) : load(column[g] + i);
-        /* A missing entry is not a 0: times an infinity, that would make a NaN. */
-        if (mode & ADDS) added = add_product(added, entries, ragged ? masked(keep, by[g]) : by[g]);
-        if (mode & DOTS) dots[g] = add_product(dots[g], entries, lanewise(ragged ? choose(keep, x, splat(0)) : x));
+    UNROLLED for (int c = 0; c < count; c++) {
+        const lane_mask keep = in_column(present, c), once = mode == SYMMETRIC ? in_column(on_diagonal, c) : 0;
+        const lane_mask imaginary_lanes = PARTS == 2 ? 0xaaaa : 0;
+        const vector entries =
+            ragged ? load_part(g->column[c] + i, keep & ~(once & imaginary_lanes)) : load(g->column[c] + i);
+        if (mode & ADDS)
+            added = gaps ? add_product_where(keep, added, entries, g->weight[c])
+                         : add_product(added, entries, g->weight[c]);
+        if (mode & DOTS)
+            g->dot[c] = gaps ? add_product_where(keep & ~once, g->dot[c], entries, lanewise(x))
+                             : add_product(g->dot[c], entries, lanewise(x));
     }
     if (mode & ADDS) store(s.sums + i, load(s.sums + i) + total(added, signs_for(s.conjugate_adds, false)));
 }
 
-/* Columns j to j + count, where count is a constant. Adds column g times weights[g]; leaves its dot in results[g]. */
+/* Columns j to j + count, where count is a constant. Adds column c times weights[c]; leaves its dot in results[c]. */
 INLINE void sweep_group(int mode, int count, const banded *a, sweep s, index_t j, strided weights, scalar *results) {
-    const scalar *column[GROUP];
-    factor by[GROUP];
-    sum dots[GROUP];
-    UNROLLED for (int g = 0; g < count; g++) {
-        column[g] = column_of(a, j + g), dots[g] = NO_SUM;
-        by[g] = mode & ADDS ? spread(entry(weights, g)) : lanewise(splat(0));
+    group g;
+    find_columns(a, mode & RECTANGLE, j, count, g.column);
+    UNROLLED for (int c = 0; c < count; c++) {
+        g.weight[c] = mode & ADDS ? spread(entry(weights, c)) : lanewise(splat(0));
+        g.dot[c] = NO_SUM;
     }
-    const row_ranges rows = rows_of_group(a, j, count);
+    const row_ranges rows = rows_of_group(a, mode & RECTANGLE, j, count);
     index_t i = rows.first;
-    for (; i < rows.whole; i += WIDTH) sweep_vector(mode, count, a, s, i, j, true, column, by, dots);
-    for (; i < rows.whole_end; i += WIDTH) sweep_vector(mode, count, a, s, i, j, false, column, by, dots);
-    for (; i < rows.end; i += WIDTH) sweep_vector(mode, count, a, s, i, j, true, column, by, dots);
+    for (; i < rows.whole; i += WIDTH) sweep_vector(mode, count, a, s, &g, i, j, true);
+    for (; i < rows.whole_end; i += WIDTH) sweep_vector(mode, count, a, s, &g, i, j, false);
+    for (; i < rows.end; i += WIDTH) {
+        sweep_vector(mode, count, a, s, &g, i, j, true);
+        if (mode & RECTANGLE) break;
+    }
     if (!(mode & DOTS)) return;
     vector totals[GROUP];
-    UNROLLED for (int g = 0; g < count; g++) totals[g] = total(dots[g], signs_for(s.conjugate_dots, false));
+    UNROLLED for (int c = 0; c < count; c++) totals[c] = total(g.dot[c], signs_for(s.conjugate_dots, false));
     sum_each(totals, count, results);
 }
 
-/* Columns from `first` to `end`. The results have a place for each, and room for a vector more. */
+/* The results have a place for each of the columns, and room for a vector more. */
 INLINE void sweep_columns(int mode, const banded *matrix, sweep s, span columns, strided weights, scalar *results) {
     const banded a = *matrix;
     index_t j = columns.first;
-#define GROUPS_OF(count)                                                                                               \
-    for (; (count) > 0 && j + (count) <= columns.end; j += (count))                                                    \
-    sweep_group(mode, count, &a, s, j, mode &ADDS ? stretch(weights, j, j + (count)) : weights,                        \
-                mode &DOTS ? results + (j - columns.first) : NULL)
-    GROUPS_OF(GROUP);
-    GROUPS_OF(GROUP > 2 ? 2 : 0);
-    GROUPS_OF(1);
-#undef GROUPS_OF
+    UNROLLED for (int halvings = 0; halvings <= __builtin_ctz(GROUP); halvings++) {
+        const int count = GROUP >> halvings;
+        while (j + count <= columns.end) {
+            sweep_group(mode, count, &a, s, j, mode & ADDS ? stretch(weights, j, j + count) : weights,
+                        mode & DOTS ? results + (j - columns.first) : NULL);
+            j += count;
+            if (halvings) break;
+        }
+    }
 }
 
 INLINE void clear_sums(scalar *sums, index_t rows) {
@@ -67,4 +86,16 @@ INLINE void clear_sums(scalar *sums, index_t rows) {
         store(sums + i, splat(0));
         __asm__(""); /* runs are short: keep the compiler from calling memset */
     }
+}
+
+/* y = alpha sums + beta y, where the sums fill whole vectors. */
+INLINE void deliver(scalar alpha, scalar *sums, scalar beta, strided y) {
+    if (y.step != 1) return axpby(TWO(contiguous(sums, y.count), y), alpha, beta);
+    index_t i = 0;
+    for (; i + WIDTH <= y.count; i += WIDTH)
+        store(y.at + i, add_scaled(beta == 0 ? splat(0) : scaled(load(y.at + i), beta), load(sums + i), alpha));
+    if (i == y.count) return;
+    const lane_mask last = first_scalars(y.count - i);
+    store_part(y.at + i, last,
+               add_scaled(beta == 0 ? splat(0) : scaled(load_part(y.at + i, last), beta), load(sums + i), alpha));
 }

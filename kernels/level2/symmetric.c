@@ -8,7 +8,7 @@
 enum { MOST_STRIPS = 64, STRIP_ELEMENTS = 8192 * WIDTH, COLUMN_BLOCK = 256 };
 
 typedef struct {
-    banded a; /* the block of rows, without the diagonal */
+    banded a; /* the block of rows */
     scalar alpha;
     strided x, y; /* for the block's columns */
     sweep common;
@@ -22,8 +22,8 @@ static void sweep_strip(const row_block *b, index_t strip, scalar *sums) {
     clear_sums(sums, b->a.rows);
     for (index_t j = b->cuts[strip]; j < b->cuts[strip + 1]; j += COLUMN_BLOCK) {
         const span own = {j, min(b->cuts[strip + 1], j + COLUMN_BLOCK)};
-        sweep_columns(ADDS | DOTS, &b->a, s, own, b->x, results);
-        axpy(TWO(contiguous(results, own.end - j), stretch(b->y, j, own.end)), b->alpha);
+        sweep_columns(SYMMETRIC, &b->a, s, own, b->x, results);
+        deliver(b->alpha, results, 1, stretch(b->y, j, own.end));
     }
 }
 
@@ -48,9 +48,7 @@ static crew cut_strips(row_block *b) {
 }
 
 /* Leaves the sums for the block's rows in `sums`. */
-static void sweep_strips(row_block *b, scalar *sums) {
-    const crew workers = cut_strips(b);
-    if (b->strips == 1) return sweep_strip(b, 0, sums);
+static OUT_OF_LINE void sweep_strips(row_block *b, crew workers, scalar *sums) {
     SCRATCH(room, ROW_BLOCK * sizeof(scalar), workers.threads > 1 ? POOL_BLOCK_BYTES : 0);
     b->common.sums = room.at;
     if (room.borrowed) attune_run_tasks(workers, min(b->strips, tasks_for(workers)), run_share, b);
@@ -66,17 +64,17 @@ void symv(scalar alpha, const operand *a, const strided *x, scalar beta, const s
     if (beta != 1) axpby(TWO(*y, *y), 0, beta);
     if (alpha == 0) return;
     _Alignas(vector) scalar copy[ROW_BLOCK], sums[ROW_BLOCK];
-    const banded off_diagonal = without_diagonal(a->stored);
     for (index_t i = 0; i < y->count; i += ROW_BLOCK) {
         const span rows = {i, min(y->count, i + ROW_BLOCK)}, columns = columns_meeting(&a->stored, rows);
         row_block b;
-        b.a = sub_matrix(off_diagonal, rows, columns), b.alpha = alpha;
+        b.a = sub_matrix(a->stored, rows, columns), b.alpha = alpha;
         b.x = stretch(*x, columns.first, columns.end), b.y = stretch(*y, columns.first, columns.end);
         /* The transpose of a Hermitian matrix is its conjugate. */
-        b.common = (sweep){NULL, made_contiguous(stretch(*x, rows.first, rows.end), copy), a->turned, !a->turned};
-        sweep_strips(&b, sums);
-        for (index_t r = rows.first; r < rows.end; r++)
-            sums[r - i] += real_part(column_of(&a->stored, r)[r]) * b.common.x[r - i];
-        axpy(TWO(contiguous(sums, b.a.rows), stretch(*y, rows.first, rows.end)), alpha);
+        b.common = (sweep){NULL, made_contiguous(stretch(*x, rows.first, rows.end), copy), a->turned, !a->turned,
+                           is_upper(&a->stored) ? b.a.below : -b.a.above};
+        const crew workers = cut_strips(&b);
+        if (b.strips == 1) sweep_strip(&b, 0, sums);
+        else sweep_strips(&b, workers, sums);
+        deliver(alpha, sums, 1, stretch(*y, rows.first, rows.end));
     }
 }

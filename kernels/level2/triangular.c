@@ -4,7 +4,7 @@
 #include "reciprocal.h"
 #include "sweep.h"
 
-enum { LEAF = ROW_BLOCK / 2 };
+enum { LEAF = ROW_BLOCK / 4 };
 
 INLINE scalar stored_entry(const banded *a, bool conjugated, index_t i, index_t j) {
     return conjugate_if(conjugated, column_of(a, j)[i]);
@@ -37,13 +37,16 @@ INLINE void solve_next(const banded *a, bool conjugated, bool unit, index_t j, i
     const span own = {j, j + count};
     const span others = upper ? (span){0, j} : (span){j + count, a->rows};
     const banded beside = sub_matrix(*a, others, own);
-    const sweep s = {sums + others.first, x + others.first, conjugated, conjugated};
+    const sweep s = {sums + others.first, x + others.first, conjugated, conjugated, 0};
     scalar owed[GROUP + WIDTH], unknowns[GROUP];
-    if (turned) sweep_group(DOTS, count, &beside, s, 0, contiguous(NULL, 0), owed);
+    const bool rectangle = is_rectangle(&beside);
+    if (turned && rectangle) sweep_group(DOTS | RECTANGLE, count, &beside, s, 0, contiguous(x, 0), owed);
+    else if (turned) sweep_group(DOTS, count, &beside, s, 0, contiguous(x, 0), owed);
     UNROLLED for (int g = 0; g < count; g++) unknowns[g] = x[j + g] - (turned ? owed[g] : sums[j + g]);
     solve_group(a, conjugated, unit, j, count, turned, upper, unknowns);
     UNROLLED for (int g = 0; g < count; g++) x[j + g] = unknowns[g];
-    if (!turned) sweep_group(ADDS, count, &beside, s, 0, contiguous(x + j, count), NULL);
+    if (!turned && rectangle) sweep_group(ADDS | RECTANGLE, count, &beside, s, 0, contiguous(x + j, count), NULL);
+    else if (!turned) sweep_group(ADDS, count, &beside, s, 0, contiguous(x + j, count), NULL);
 }
 
 /* Whole groups start at multiples of GROUP, so the odd columns come last going forwards and first going backwards. */

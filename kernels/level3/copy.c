@@ -61,6 +61,36 @@ void copy_transposing(const scalar *from, index_t from_next, scalar *to, index_t
     else if (columns > j) transpose_strip(moved(t, 0, j), rows, columns - j, QUARTER);
 }
 
+/* A square on the diagonal. The bound is a constant. */
+INLINE void transpose_corner(transfer t, index_t order, part stored, int most) {
+    const lane_mask all = first_scalars(order);
+    vector v[WIDTH];
+    UNROLLED for (int j = 0; j < WIDTH; j++) v[j] =
+        j < most && j < order
+            ? load_part(t.from + j * t.from_next, stored == LOWER ? all & lanes_from(j) : first_scalars(j + 1))
+            : splat(0);
+    transpose_square(v);
+    UNROLLED for (int i = 0; i < most; i++) {
+        store_part(t.to + i * t.to_next, stored == LOWER ? first_scalars(i + 1) : all & lanes_from(i), v[i]);
+        if (i + 1 == order) break;
+    }
+}
+
+void transpose_trapezoid(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
+                         index_t columns, part stored) {
+    const transfer whole = {from, to, from_next, to_next};
+    const index_t order = min(rows, columns);
+    for (index_t done = 0; done < order; done += WIDTH) {
+        const index_t i = rows - order + done, j = columns - order + done, size = min(WIDTH, order - done);
+        const transfer before = stored == LOWER ? moved(whole, i, 0) : moved(whole, 0, j);
+        if (i + j > 0)
+            copy_transposing(before.from, from_next, before.to, to_next, stored == LOWER ? size : i,
+                             stored == LOWER ? j : size);
+        if (size <= HALF) transpose_corner(moved(whole, i, j), size, stored, HALF);
+        else transpose_corner(moved(whole, i, j), size, stored, WIDTH);
+    }
+}
+
 void pack_panels(const view *from, index_t height, scalar *to) {
     /* Reading a few long columns side by side suits the prefetchers better than crossing all of them. */
     const view source = *from;

@@ -14,6 +14,11 @@ INTERNAL void copy_columns(const scalar *from, index_t from_next, scalar *to, in
 INTERNAL void copy_transposing(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
                                index_t columns);
 
+/* The same, for the part of the source on one side of the diagonal that ends in its last row and column. */
+#define transpose_trapezoid TYPED(transpose_trapezoid)
+INTERNAL void transpose_trapezoid(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
+                                  index_t columns, part stored);
+
 /* Cuts the rows into panels of `height`, each column-major and dense, one after another. */
 INTERNAL void pack_panels(const view *from, index_t height, scalar *to);
 

@@ -11,13 +11,13 @@ typedef struct {
     view t, b;
     bool backward;
     scalar alpha;
-    index_t height, width;  /* of the tiles */
-    const scalar *diagonal; /* for the tiles; NULL where a solve must divide instead */
+    index_t height, width; /* of the tiles */
+    scalar *diagonal;      /* for the tiles; NULL where a solve must divide instead */
 } leaf;
 
 INLINE scalar diagonal_of(view t, index_t j) { return conjugate_if(t.conjugated, *element(t, j, j)); }
 
-INLINE const scalar *prepare_diagonal(action what, view t, bool unit, scalar *diagonal) {
+INLINE scalar *prepare_diagonal(action what, view t, bool unit, scalar *diagonal) {
     for (index_t j = 0; j < t.rows; j++) {
         const scalar d = unit ? 1 : diagonal_of(t, j);
         if (what == SOLVE && !has_safe_reciprocal(d)) return NULL;
@@ -28,7 +28,7 @@ INLINE const scalar *prepare_diagonal(action what, view t, bool unit, scalar *di
 
 /* A solve uses the columns that it has finished, so it goes forwards. A product uses those it has not reached. */
 INLINE void apply_to_strip(const leaf *l, tile_job *job, view x) {
-    static const scalar one = 1;
+    scalar one = 1;
     tile *const *tiles = (l->what == SOLVE ? &solve_tiles : &triangle_tiles)->shapes[vectors_for(x.rows) - 1];
     job->a_step = job->c_next = x.across;
     for (index_t done = 0; done < x.columns; done += l->width) {
@@ -65,9 +65,9 @@ static OUT_OF_LINE void run_share(const void *context, index_t task, index_t tas
     apply_to_rows(l, rows_from(l->b, rows.first, rows.end - rows.first));
 }
 
-static OUT_OF_LINE void apply_in_tiles(action what, const triangle *t, const view *b, scalar alpha) {
+static OUT_OF_LINE void apply_in_tiles(action what, const triangle *t, const view *b, scalar alpha, index_t height) {
     scalar diagonal[LARGEST_solve_leaf];
-    leaf l = {what, t->elements, *b, t->stored == LOWER, alpha, strided_height(b->rows), 1, NULL};
+    leaf l = {what, t->elements, *b, t->stored == LOWER, alpha, height, 1, NULL};
     if (l.backward) l.t = rows_reversed(columns_reversed(l.t));
     l.diagonal = prepare_diagonal(what, l.t, t->unit_diagonal, diagonal);
     if (l.diagonal) l.width = solve_tiles.widest[l.height - 1];
@@ -100,6 +100,8 @@ void apply_on_right(action what, const triangle *t, const view *b, scalar alpha)
     if (b->rows == 0 || b->columns == 0) return;
     if (alpha == 0) scale_part(*b, WHOLE, 0);
     else if (b->columns <= (b->rows < WIDTH ? tuned.thin_solve_leaf : tuned.solve_leaf))
-        apply_in_tiles(what, t, b, alpha);
+        apply_in_tiles(what, t, b, alpha, strided_height(b->rows));
     else apply_by_halves(what, t, b, alpha);
 }
+
+void solve_rows(const triangle *t, const view *b) { apply_in_tiles(SOLVE, t, b, 1, min(3, TALLEST)); }

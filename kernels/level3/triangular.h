@@ -25,6 +25,10 @@ typedef enum { SOLVE, MULTIPLY } action;
 #define apply_on_right TYPED(apply_on_right)
 INTERNAL void apply_on_right(action what, const triangle *t, const view *b, scalar alpha);
 
+/* B = B T^-1 with arithmetic that does not depend on how many rows B has, for an order up to LARGEST_solve_leaf. */
+#define solve_rows TYPED(solve_rows)
+INTERNAL void solve_rows(const triangle *t, const view *b);
+
 INLINE void apply_right(action what, view b, triangle t, scalar alpha) { apply_on_right(what, &t, &b, alpha); }
 
 /* T X = B is X^T T^T = B^T. */

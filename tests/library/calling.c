@@ -20,7 +20,7 @@ void force_random_data_movement(void) {
     tuned.pack_b = always_or_never(), tuned.pack_strided_b = always_or_never(),
     tuned.pack_colliding_b = always_or_never();
     deny_memory(between(0, 3) == 0);
-    tuned.thread_work = tuned.thread_traffic = 1;
+    tuned.thread_work = tuned.thread_traffic = tuned.thread_factor_work = 1;
     attune_set_num_threads((int[]){1, 2, 2, 3, 5, 64}[between(0, 19) ? between(0, 4) : 5]);
 }
 
@@ -33,6 +33,8 @@ void force_random_settings(void) {
     tuned.stream_size = always_or_never(), tuned.stream_depth = between(1, 9);
     tuned.transpose_cost = between(0, 1) ? 0 : 500;
     tuned.dot_step_cost = always_or_never(), tuned.dot_end_cost = 0;
+    tuned.cholesky_leaf = between(1, 40), tuned.lu_recursion = between(1, 40), tuned.lu_leaf = between(1, 64);
+    tuned.widest_panel = between(1, 40), tuned.cholesky_panels = tuned.lu_panels = between(1, 9);
     tuned.chunk_depth = between(0, 1) ? 16 : 1024;
     tuned.solve_leaf = between(1, 40), tuned.thin_solve_leaf = between(1, 40);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../../probe/random.h"
+#include "random.h"
 
 static struct {
     const char *name;

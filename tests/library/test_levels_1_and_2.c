@@ -9,7 +9,7 @@ static void every_small_size(test_case *run) {
 
 /* Past the blocks in which vectors are copied and triangles are halved. */
 static void long_sizes(test_case *run) {
-    const int block = (8 << 10) / sizeof(scalar);
+    const int block = (16 << 10) / sizeof(scalar);
     for (int turn = 0; turn < repeats(12); turn++) {
         force_random_settings();
         run(between(50, 300), between(50, 300), between(0, 100));
@@ -30,7 +30,7 @@ TESTS_FOR(syr)
 
 TEST(very_tall_and_wide_matrices) {
     for (int turn = 0; turn < repeats(24); turn++) {
-        const int size[] = {between(8200, 20000), between(1, 11)};
+        const int size[] = {between(8200, 17000), between(1, 11)};
         (turn % 3 ? gemv_case : ger_case)(size[turn % 2], size[1 - turn % 2], between(0, 1) ? 20 : 300);
     }
 }

@@ -29,6 +29,11 @@ TEST(level3_repeats_exactly) {
     repeats_exactly(gemm_case, 8, 500, 100), repeats_exactly(trsm_case, 6, 300, 1);
 }
 
+TEST(factorisations_repeat_exactly) {
+    repeats_exactly(potrf_case, 200, 200, 1), repeats_exactly(getrf_case, 200, 200, 1);
+    repeats_exactly(getrf_case, 1500, 40, 1), repeats_exactly(solve_case, 100, 100, 9);
+}
+
 TEST(long_depth_repeats_exactly) { repeats_exactly(gemm_case, 24, 24, 6000), repeats_exactly(syrk_case, 24, 24, 6000); }
 
 TEST(level2_repeats_exactly) {

@@ -1,0 +1,31 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "commands.h"
+
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *arguments, *purpose;
+} commands[] = {
+    {"info", info_command, "", "say what was tuned, and how many threads it will use"},
+    {"run", run_command, "[--preload] COMMAND...", "run a program on the tuned BLAS and LAPACK"},
+};
+enum { COMMANDS = sizeof commands / sizeof *commands };
+
+static void usage(FILE *out) {
+    fputs("Usage:\n", out);
+    for (int i = 0; i < COMMANDS; i++)
+        fprintf(out, "  attune %-6s %-24s %s\n", commands[i].name, commands[i].arguments, commands[i].purpose);
+}
+
+int main(int argc, char **argv) {
+    const char *wanted = argc > 1 ? argv[1] : "";
+    for (int i = 0; i < COMMANDS; i++)
+        if (strcmp(wanted, commands[i].name) == 0) return commands[i].run(argc - 1, argv + 1);
+    if (strcmp(wanted, "--help") == 0 || strcmp(wanted, "-h") == 0) return usage(stdout), 0;
+    if (strcmp(wanted, "--version") == 0) return puts("attune " VERSION) < 0;
+    if (*wanted) fprintf(stderr, "attune: there is no command '%s'\n", wanted);
+    usage(stderr);
+    return 2;
+}

@@ -1,0 +1,8 @@
+/* The subcommands of `attune`. Each gets the arguments from its own name on, and returns the exit status. */
+#pragma once
+
+int info_command(int argc, char **argv);
+int run_command(int argc, char **argv);
+
+/* Where the libblas.so.3 that this program loaded lies. The caller frees it. */
+char *library_folder(void);

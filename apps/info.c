@@ -1,0 +1,28 @@
+#include <dlfcn.h>
+#include <err.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "attune.h"
+#include "commands.h"
+
+char *library_folder(void) {
+    Dl_info found;
+    char *path = dladdr(attune_describe(), &found) ? realpath(found.dli_fname, NULL) : NULL;
+    if (!path) err(1, "cannot find libblas.so.3");
+    *strrchr(path, '/') = '\0';
+    return path;
+}
+
+int info_command(int argc, char **argv) {
+    if (argc > 1) errx(2, "info takes no arguments, and got '%s'", argv[1]);
+    char *folder = library_folder();
+    const bool lapack = chdir(folder) == 0 && access("liblapack.so.3", R_OK) == 0;
+    printf("version: " VERSION "\nlibraries: libblas.so.3%s in %s\n", lapack ? " and liblapack.so.3" : "", folder);
+    printf("%sthreads: %d\n", attune_describe(), attune_get_num_threads());
+    free(folder);
+    return 0;
+}

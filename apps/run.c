@@ -1,0 +1,73 @@
+/* attune run: puts the tuned libraries first on a program's search path, and says so if it never used them. */
+#include <err.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "text.h"
+
+static void put_first(const char *variable, const char *entry) {
+    const char *old = getenv(variable);
+    char *list = old && *old ? formatted("%s:%s", entry, old) : formatted("%s", entry);
+    setenv(variable, list, 1);
+    free(list);
+}
+
+static void prefer_libraries(bool preload) {
+    char *folder = library_folder(), *lapack = formatted("%s/liblapack.so.3", folder);
+    if (strpbrk(folder, ":;")) errx(1, "a search path cannot name %s, because of its ':' or ';'", folder);
+    put_first("LD_LIBRARY_PATH", folder);
+    /* R puts its own folders ahead of the user's. */
+    put_first("R_LD_LIBRARY_PATH", folder);
+    if (preload) put_first("LD_PRELOAD", access(lapack, R_OK) == 0 ? "libblas.so.3:liblapack.so.3" : "libblas.so.3");
+    free(folder), free(lapack);
+}
+
+static volatile pid_t child;
+static void pass_on(int signal_number) { kill(child, signal_number); }
+
+static int wait_for(char **command) {
+    if ((child = fork()) < 0) err(1, "cannot start %s", *command);
+    if (child == 0) {
+        execvp(*command, command);
+        err(errno == ENOENT ? 127 : 126, "cannot run %s", *command);
+    }
+    /* The terminal sends Ctrl-C to the child too. */
+    signal(SIGINT, SIG_IGN), signal(SIGQUIT, SIG_IGN);
+    const int forwarded[] = {SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
+    for (size_t i = 0; i < sizeof forwarded / sizeof *forwarded; i++) signal(forwarded[i], pass_on);
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    return status;
+}
+
+int run_command(int argc, char **argv) {
+    const bool preload = argc > 1 && strcmp(argv[1], "--preload") == 0;
+    char **command = argv + 1 + preload;
+    command += *command && strcmp(*command, "--") == 0;
+    if (!*command || **command == '-') errx(2, "usage: attune run [--preload] COMMAND...");
+    prefer_libraries(preload);
+
+    char *notes_path = formatted("%s/attune-run-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    const int notes = mkstemp(notes_path);
+    if (notes < 0) err(1, "cannot make %s", notes_path);
+    close(notes);
+    setenv("ATTUNE_RUN_NOTES", notes_path, 1);
+    const int status = wait_for(command);
+    char *seen = read_text(notes_path);
+    unlink(notes_path);
+
+    const bool started = !WIFEXITED(status) || (WEXITSTATUS(status) != 126 && WEXITSTATUS(status) != 127);
+    if (started && !seen)
+        warnx("%s never loaded the tuned libraries. If it brings its own BLAS, try attune run --preload.", *command);
+    else if (started && preload && !strchr(seen, 'C')) warnx("%s never called the tuned libraries.", *command);
+    free(seen), free(notes_path);
+    if (WIFSIGNALED(status)) signal(WTERMSIG(status), SIG_DFL), raise(WTERMSIG(status));
+    return WEXITSTATUS(status);
+}

@@ -1,0 +1,105 @@
+/* trtri, lauum and getri. */
+#include "lapack.h"
+#include "level1/level1.h"
+#include "level3/copy.h"
+#include "reciprocal.h"
+#include "runtime/scratch.h"
+
+enum { LEAF = 8, WIDEST_BLOCK = 256 };
+
+typedef struct {
+    view top_left, bottom_left, bottom_right;
+} quadrants;
+
+static quadrants split(view lower) {
+    const index_t half = halfway(lower.rows), rest = lower.rows - half;
+    return (quadrants){block(lower, 0, 0, half, half), block(lower, half, 0, rest, half),
+                       block(lower, half, half, rest, rest)};
+}
+
+static void invert_by_columns(view l, bool unit) {
+    for (index_t j = l.rows - 1; j >= 0; j--) {
+        scalar *d = element(l, j, j);
+        if (!unit) *d = has_safe_reciprocal(*d) ? reciprocal(*d) : quotient(1, *d);
+        for (index_t i = l.rows - 1; i > j; i--) {
+            scalar total = unit ? -*element(l, i, j) : -scalar_product(*element(l, i, i), *element(l, i, j));
+            for (index_t p = j + 1; p < i; p++) total = subtract_product(total, *element(l, i, p), *element(l, p, j));
+            *element(l, i, j) = unit ? total : scalar_product(total, *d);
+        }
+    }
+}
+
+/* As in LAPACK, X L - I is the residual that is kept small. Reversed, an upper triangle is lower with the same one. */
+static void invert(triangle t) {
+    const view a = t.elements;
+    if (a.rows <= LEAF)
+        return invert_by_columns(t.stored == LOWER ? a : rows_reversed(columns_reversed(a)), t.unit_diagonal);
+    const quadrants q = split(as_lower(a, t.stored));
+    const triangle head = diagonal_block(t, 0, q.top_left.rows),
+                   tail = diagonal_block(t, q.top_left.rows, q.bottom_right.rows);
+    const triangle by_rows = t.stored == LOWER ? tail : head, by_columns = t.stored == LOWER ? head : tail;
+    const view between = as_lower(q.bottom_left, t.stored);
+    invert(by_rows);
+    apply_left(MULTIPLY, by_rows, between, -1); /* X21 = -X22 L21 L11^-1 */
+    apply_right(SOLVE, between, by_columns, 1);
+    invert(by_columns);
+}
+
+index_t invert_triangle(triangle t) {
+    for (index_t j = 0; !t.unit_diagonal && j < t.elements.rows; j++)
+        if (*element(t.elements, j, j) == 0) return j + 1;
+    if (t.elements.rows) invert(t);
+    return 0;
+}
+
+static void gram_by_rows(view l) {
+    for (index_t i = 0; i < l.rows; i++)
+        for (index_t j = 0; j <= i; j++) {
+            scalar total = 0;
+            for (index_t p = i; p < l.rows; p++)
+                total += scalar_product(conjugate_if(true, *element(l, p, i)), *element(l, p, j));
+            *element(l, i, j) = i == j ? real_part(total) : total;
+        }
+}
+
+void gram_of_triangle(view lower) {
+    if (lower.rows <= LEAF) return gram_by_rows(lower);
+    const quadrants q = split(lower);
+    const view across = adjoint(q.bottom_left);
+    gram_of_triangle(q.top_left);
+    rank_update(LOWER, PARTS == 2, false, 1, across, across, 1, q.top_left);                   /* A11 += L21^H L21 */
+    apply_left(MULTIPLY, (triangle){adjoint(q.bottom_right), UPPER, false}, q.bottom_left, 1); /* A21 = L22^H L21 */
+    gram_of_triangle(q.bottom_right);
+}
+
+/* Solves X L = U^-1 by blocks of columns from the right, moving each block of L out of the way first. */
+static void divide_by_lower(view a, scalar *work, index_t width) {
+    const index_t n = a.rows;
+    for (index_t j = (n - 1) / width * width; j >= 0; j -= width) {
+        const view x = columns_from(a, j, width), l = column_major(work, n - j, x.columns, n - j);
+        for (index_t c = 0; c < x.columns && j + c + 1 < n; c++) {
+            const strided below = contiguous(element(x, j + c + 1, c), n - j - c - 1);
+            copy_vector(ONE(below), element(l, c + 1, c), 1);
+            axpby(TWO(below, below), 0, 0);
+        }
+        gemm(-1, columns_from(a, j + x.columns, n), rows_from(l, x.columns, n), 1, x);
+        apply_right(SOLVE, x, (triangle){rows_from(l, 0, x.columns), LOWER, true}, 1);
+    }
+}
+
+index_t invert_lu(view a, integers pivots, scalar *work, index_t work_count) {
+    const index_t n = a.rows,
+                  width = max(1, min(min(n, WIDEST_BLOCK), POOL_BLOCK_BYTES / (index_t)sizeof(scalar) / max(1, n)));
+    const index_t wanted = max(1, n * width),
+                  singular = work_count < 0 ? 0 : invert_triangle((triangle){a, UPPER, false});
+    if (work_count >= 0 && n > 0 && !singular) {
+        SCRATCH(room, SMALL_STACK_SCRATCH_BYTES, work_count < wanted ? wanted * (index_t)sizeof(scalar) : 0);
+        const bool own = room.bytes >= wanted * (index_t)sizeof(scalar);
+        divide_by_lower(a, own ? room.at : work, own ? width : min(width, work_count / n));
+        for (index_t j = n - 2; j >= 0; j--)
+            if (get_integer(pivots, j) - 1 != j)
+                swap_vectors(n, element(a, 0, j), 1, element(a, 0, get_integer(pivots, j) - 1), 1);
+    }
+    work[0] = (real)wanted;
+    return singular;
+}

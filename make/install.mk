@@ -1,0 +1,50 @@
+# make install, uninstall, deb and dist.
+# The drop-in names go in a folder of their own, so installing never replaces the system's BLAS.
+
+.PHONY: install uninstall deb dist
+to = $(call quote,$(DESTDIR)$1)
+LIB = $(call to,$(libdir)/attune)
+INCLUDE = $(call to,$(includedir)/attune)
+PKGCONFIG = $(call to,$(libdir)/pkgconfig)
+MANUAL = $(call to,$(mandir)/man1)
+NAMES = blas $(if $(LAPACK),lapack)
+
+build/lib/libblas.a: $(CORE_OBJECTS) $(TUNED_OBJECTS)
+	$(call announce,archive) rm -f $@.part && $(LINK) -r -nostdlib $^ -o build/attune.o \
+	    && $(AR) rcs $@.part build/attune.o && mv $@.part $@
+
+# Our own routines come from libblas.a, which a static link needs anyway.
+build/lib/liblapack.a: build/lapack/reference.a
+	$(call announce,archive) cp $< $@
+
+pkgconfig = printf '%s\n' $(call quote,libdir=$(libdir)/attune) $(call quote,includedir=$(includedir)/attune) '' \
+    'Name: attune-$1' 'Description: Tuned $2' 'Version: $(VERSION)' 'Cflags: -I"$${includedir}"' \
+    'Libs: -L"$${libdir}" -Wl,-rpath,"$${libdir}" $3' 'Libs.private: $4' >$(PKGCONFIG)/attune-$1.pc
+
+install: all $(NAMES:%=build/lib/lib%.a)
+	install -d $(LIB) $(INCLUDE) $(PKGCONFIG) $(MANUAL) $(call to,$(bindir))
+	install -m 644 $(LIBRARIES) $(NAMES:%=build/lib/lib%.a) $(LIB)
+	cp -Pf $(NAMES:%=build/lib/lib%.so) build/lib/libcblas.so build/lib/libcblas.so.3 $(LIB)
+	install -m 644 $(HEADERS) $(INCLUDE)
+	install $(PROGRAMS) $(call to,$(bindir))
+	install -m 644 $(srcdir)/docs/attune.1 $(MANUAL)
+	@$(call pkgconfig,blas,BLAS and CBLAS,-lblas,$(LIBRARY_LIBS))
+	$(if $(LAPACK),@$(call pkgconfig,lapack,LAPACK,-llapack -lblas,$(FORTRAN_LIBS) $(LIBRARY_LIBS)),rm -f $(LIB)/liblapack.* $(PKGCONFIG)/attune-lapack.pc)
+	@chmod 644 $(PKGCONFIG)/attune-*.pc
+
+uninstall:
+	rm -f $(foreach name,blas cblas lapack,$(LIB)/lib$(name).so $(LIB)/lib$(name).so.3 $(LIB)/lib$(name).a) \
+	    $(addprefix $(INCLUDE)/,$(notdir $(HEADERS))) $(PKGCONFIG)/attune-blas.pc $(PKGCONFIG)/attune-lapack.pc \
+	    $(MANUAL)/attune.1 $(call to,$(bindir))/attune $(call to,$(bindir))/attune-mpi
+	for folder in $(LIB) $(INCLUDE); do [ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; done
+
+deb:
+	MAKE=$(MAKE) sh $(srcdir)/packaging/make-deb $(VERSION)
+
+SHIPPED = .ci .clang-format .clang-tidy .gitignore CHANGELOG.md LICENSE Makefile README.md configure pyproject.toml \
+    apps docs examples gen kernels make packaging probe support tests tune
+
+dist:
+	@mkdir -p build
+	tar -C $(srcdir) --exclude=__pycache__ --owner=0 --group=0 --transform='s|^|attune-$(VERSION)/|S' \
+	    -czf build/attune-$(VERSION).tar.gz $(SHIPPED)

@@ -1,0 +1,130 @@
+/* Each checks a backward error, element by element, against the sizes of the terms. */
+#include <math.h>
+#include <string.h>
+
+#include "cases.h"
+
+enum { MOST_ORDER = 4000 };
+
+/* Well conditioned, or, when `hard`, nearly of low rank with rows and columns of very different sizes. */
+static operand test_matrix(int rows, int columns, structure form, char uplo, bool hard) {
+    const operand a =
+        make_operand((operand){rows, columns, form, uplo, .leading = (int)max(1, rows + between(0, 1) * 3)});
+    real scales[MOST_ORDER];
+    for (int i = 0; i < max(rows, columns); i++) scales[i] = hard ? (real)ldexp(1, between(-15, 15)) : 1;
+    for (int j = 0; j < columns; j++)
+        for (int i = 0; i < rows; i++) {
+            scalar *at = slot(&a, i, j);
+            if (!at) continue;
+            if (form == HERMITIAN) *at = i == j ? (real)rows : *at;
+            if (hard) *at = (1 + *at * (real)(form == HERMITIAN ? 8 * EPSILON : 64 * EPSILON)) * scales[i] * scales[j];
+        }
+    memcpy(a.before, a.data, a.count * sizeof(scalar));
+    return a;
+}
+
+static void expect_cholesky_factor(const operand *a) {
+    const char op = a->uplo == 'L' ? 'N' : 'C';
+    for (int j = 0; j < a->rows; j++)
+        for (int i = j; i < a->rows; i++) {
+            wide total = widened(0);
+            for (int p = 0; p <= j; p++)
+                total = wide_sum(total, wide_product(new_value(a, op, i, p), wide_conjugate(new_value(a, op, j, p))));
+            expect_near(total, old_value(a, 'N', i, j), j);
+        }
+    expect_real_diagonal(a), expect_padding_unchanged(a);
+}
+
+void potrf_case(int m, int n, int k) {
+    (void)k, start_case();
+    n = (int)max(m, n);
+    const operand a = test_matrix(n, n, HERMITIAN, one_of("LU"), between(0, 2) == 0);
+    trying("potrf %c %d", a.uplo, n);
+    CHECK(call_dpotrf(FORTRAN_DOOR, a.uplo, n, WITH_LEADING(a)) == 0);
+    expect_cholesky_factor(&a);
+}
+
+void getrf_case(int m, int n, int k) {
+    (void)k, start_case();
+    int pivots[MOST_ORDER], source[MOST_ORDER];
+    const int steps = (int)min(m, n);
+    const operand a = test_matrix(m, n, GENERAL, 0, between(0, 2) == 0);
+    trying("getrf %d %d", m, n);
+    CHECK(call_dgetrf(FORTRAN_DOOR, m, n, WITH_LEADING(a), pivots) >= 0);
+    for (int i = 0; i < m; i++) source[i] = i;
+    for (int i = 0; i < steps; i++) {
+        CHECK(pivots[i] > i && pivots[i] <= m);
+        const int held = source[i];
+        source[i] = source[pivots[i] - 1], source[pivots[i] - 1] = held;
+    }
+    for (int j = 0; j < n; j++)
+        for (int i = 0; i < m; i++) {
+            CHECK(i <= j || size_of(*slot(&a, i, j)) <= PARTS * (1 + 4 * EPSILON));
+            wide total = i <= j ? new_value(&a, 'N', i, j) : widened(0);
+            for (int p = 0; p < min(i, j + 1); p++)
+                total = wide_sum(total, wide_product(new_value(&a, 'N', i, p), new_value(&a, 'N', p, j)));
+            expect_near(total, old_value(&a, 'N', source[i], j), steps);
+        }
+    expect_padding_unchanged(&a);
+}
+
+/* The residual of op(A) X = B, in norm, since pivoting promises no more. With no B, X is an inverse. */
+static void expect_small_residual(term a, term x, const operand *b) {
+    const int n = a.matrix->rows;
+    for (int j = 0; j < (b ? b->columns : n); j++) {
+        wide_real worst = 0, scale = 0;
+        for (int i = 0; i < n; i++) {
+            wide total = wide_product(widened(-1), b ? old_value(b, 'N', i, j) : widened(i == j));
+            for (int p = 0; p < n; p++)
+                total = wide_sum(total, wide_product(a.value(a.matrix, a.op, i, p), x.value(x.matrix, x.op, p, j)));
+            const wide_real error = wide_absolute(total.re) + wide_absolute(total.im);
+            worst = error <= worst ? worst : error, scale = total.size > scale ? total.size : scale;
+            CHECK(error == error);
+        }
+        CHECK(worst <= (16 + n) * EPSILON * scale);
+    }
+    expect_padding_unchanged(x.matrix);
+}
+
+void solve_case(int m, int n, int k) {
+    start_case();
+    n = (int)max(m, n), k = between(0, 2) ? k : 1;
+    int pivots[MOST_ORDER];
+    const int route = between(0, 3);
+    const char trans = route == 3 ? one_of("NTC") : 'N';
+    const operand a = test_matrix(n, n, route < 2 ? HERMITIAN : GENERAL, one_of("LU"), false),
+                  b = make_operand((operand){n, k, .form = GENERAL});
+    trying("solve by route %d, %c%c %d %d", route, a.uplo, trans, n, k);
+    if (route == 0) CHECK(!call_dposv(FORTRAN_DOOR, a.uplo, n, k, WITH_LEADING(a), WITH_LEADING(b)));
+    if (route == 1)
+        CHECK(!call_dpotrf(FORTRAN_DOOR, a.uplo, n, WITH_LEADING(a)) &&
+              !call_dpotrs(FORTRAN_DOOR, a.uplo, n, k, WITH_LEADING(a), WITH_LEADING(b)));
+    if (route == 2) CHECK(!call_dgesv(FORTRAN_DOOR, n, k, WITH_LEADING(a), pivots, WITH_LEADING(b)));
+    if (route == 3)
+        CHECK(!call_dgetrf(FORTRAN_DOOR, n, n, WITH_LEADING(a), pivots) &&
+              !call_dgetrs(FORTRAN_DOOR, trans, n, k, WITH_LEADING(a), pivots, WITH_LEADING(b)));
+    expect_small_residual(old(&a, trans), (term){&b, 'N', new_value}, &b);
+}
+
+void inverse_case(int m, int n, int k) {
+    (void)k, start_case();
+    n = (int)max(m, n);
+    int pivots[MOST_ORDER];
+    const structure form = (structure[]){GENERAL, HERMITIAN, TRIANGULAR, UNIT_TRIANGULAR}[between(0, 3)];
+    const operand a = test_matrix(n, n, form, one_of("LU"), false);
+    trying("inverse of form %d, %c %d", form, a.uplo, n);
+    if (form == GENERAL) {
+        scalar best = 0;
+        CHECK(!call_dgetrf(FORTRAN_DOOR, n, n, WITH_LEADING(a), pivots) &&
+              !call_dgetri(FORTRAN_DOOR, n, WITH_LEADING(a), pivots, &best, -1));
+        const operand work = make_operand(
+            (operand){k % 2 ? (int)max(1, n) : (int)real_part(best), .kept = STRIDED, .leading = 1, .ignored = true});
+        CHECK(!call_dgetri(FORTRAN_DOOR, n, WITH_LEADING(a), pivots, work.data, work.rows));
+    }
+    if (form == HERMITIAN)
+        CHECK(!call_dpotrf(FORTRAN_DOOR, a.uplo, n, WITH_LEADING(a)) &&
+              !call_dpotri(FORTRAN_DOOR, a.uplo, n, WITH_LEADING(a)));
+    if (form >= TRIANGULAR)
+        CHECK(!call_dtrtri(FORTRAN_DOOR, a.uplo, form == TRIANGULAR ? 'N' : 'U', n, WITH_LEADING(a)));
+    expect_small_residual(old(&a, 'T'), (term){&a, 'T', new_value}, NULL); /* X A = I */
+}
