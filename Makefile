@@ -24,5 +24,5 @@ include config.mk
 config.mk: $(srcdir)/configure
 	@if [ -f config.status ]; then sh config.status --quiet; else sh $<; fi && touch $@
 
-include $(addprefix $(srcdir)/make/,rules.mk library.mk lapack.mk apps.mk tune.mk install.mk check.mk $(if $(filter tidy,$(MAKECMDGOALS)),lint.mk))
+include $(addprefix $(srcdir)/make/,rules.mk library.mk lapack.mk apps.mk tune.mk install.mk bench.mk check.mk $(if $(filter tidy,$(MAKECMDGOALS)),lint.mk))
 endif

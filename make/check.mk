@@ -18,10 +18,10 @@ build/tests/parts: $(filter-out %/main.o,$(TUNER_OBJECTS)) $(addprefix build/obj
 	$(call link,$(TUNER_LIBS))
 
 .PHONY: check check-programs
-check-programs: all $(PRECISIONS:%=build/tests/library-%)
+check-programs: $(ALIASES) $(HEADERS) $(PRECISIONS:%=build/tests/library-%)
 
 check:
-	@$(MAKE) -s $(JOBS) check-programs build/tests/parts
+	@$(MAKE) -s $(JOBS) all check-programs build/tests/parts
 	@CC=$(call quote,$(CC)) $(PYTHON) -B $(srcdir)/tests/run.py $(ONLY)
 
 build/tests/one_trial: $(filter-out %/main.o,$(TUNER_OBJECTS)) build/obj/tests/programs/one_trial.o

@@ -42,7 +42,7 @@ deb:
 	MAKE=$(MAKE) sh $(srcdir)/packaging/make-deb $(VERSION)
 
 SHIPPED = .ci .clang-format .clang-tidy .gitignore CHANGELOG.md LICENSE Makefile README.md configure pyproject.toml \
-    apps docs examples gen kernels make packaging probe support tests tune
+    apps bench docs examples gen kernels make packaging probe support tests tune
 
 dist:
 	@mkdir -p build

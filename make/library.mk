@@ -1,6 +1,7 @@
 # libblas.so.3
 
 stems = $(patsubst $(srcdir)/$1/%.c,%,$(wildcard $(addprefix $(srcdir)/$1/,$2)))
+HEADERS = $(addprefix build/include/,attune.h attune_fortran.h cblas.h)
 TYPED = $(call stems,kernels,level?/*.c lapack/*.c)
 RUNTIME = $(call stems,kernels,runtime/*.c)
 GENERATED = solve_tiles triangle_tiles diagonal_tiles product_tiles factor_tiles dot_tiles blas_fronts lapack_fronts
@@ -11,7 +12,6 @@ CORE_OBJECTS = $(call each_precision,build/obj/gen,$(GENERATED),.o) \
     $(call each_precision,build/obj/kernels,$(TYPED),.o) $(RUNTIME:%=build/obj/kernels/%.o)
 TUNED_OBJECTS = $(call each_precision,build/obj/gen,tuned,.o) build/obj/gen/provenance.o
 LIBRARY_LIBS = $(OPENMP_FLAGS) -lm
-HEADERS = $(addprefix build/include/,attune.h attune_fortran.h cblas.h)
 
 build/include/attune.h: $(srcdir)/kernels/attune.h
 	@mkdir -p $(@D) && cp $< $@

@@ -4,6 +4,7 @@ import platform
 import unittest
 
 from support import BUILD, CC, PROGRAMS, Build, need, new_folder, refusal, run, run_library_tests
+from test_faults import run_fault_tests
 
 from gen import host
 from gen.isa import INSTRUCTION_SETS
@@ -17,11 +18,12 @@ def check_back_end(isa, *options):
         need(f"{architecture}-linux-gnu-gcc", f"qemu-{architecture}")
         options += (f"CC={architecture}-linux-gnu-gcc",)
         launcher = [f"qemu-{architecture}", "-L", f"/usr/{architecture}-linux-gnu"]
-    build = Build(f"--isa={isa}", *options)
+    build = Build(f"--isa={isa}", "--without-lapack", *options)
     build.make("check-programs")
     if not launcher and isa not in host.usable_sets(platform.machine()):
         raise unittest.SkipTest(f"compiled, but this processor lacks {isa}")
     run_library_tests(build, launcher)
+    return build
 
 
 class BackEnds(unittest.TestCase):
@@ -39,7 +41,9 @@ class BackEnds(unittest.TestCase):
 
     def test_clang(self):
         need("clang")
-        check_back_end(host.usable_sets(platform.machine())[0], "CC=clang", STRICT)
+        build = check_back_end(host.usable_sets(platform.machine())[0], "CC=clang", STRICT)
+        if "missing, would add threads" not in build.summary:
+            run_fault_tests(build.folder / "build", ["clang"])
 
     def test_sanitizers(self):
         # The portable set reads partial vectors lane by lane, where the address sanitizer sees every access.

@@ -2,6 +2,7 @@
 #include <stdatomic.h>
 
 #include "level3/copy.h"
+#include "scalar_factors.h"
 #include "steps.h"
 
 enum { STRIP_VECTORS = TALLEST > 3 ? 3 : TALLEST, STRIP_ROWS = STRIP_VECTORS * WIDTH };
@@ -122,7 +123,7 @@ static void add_panel(graph *g, factoring *f, index_t k) {
 static void add_updates(graph *g, factoring *f, index_t k) {
     const index_t n = f->a.rows, count = pieces(n, f->width), left = count - k - 2,
                   per_group = f->group_rows / f->width;
-    const index_t area = g->threads == 1 ? INT64_MAX : left * left / (3 * g->threads);
+    const index_t area = g->threads == 1 ? INT64_MAX : left * left / (6 * g->threads);
     for (index_t first = k + 2, end; first < count; first = end) {
         const index_t own = first / per_group;
         index_t held = 0;
@@ -139,7 +140,7 @@ static void add_updates(graph *g, factoring *f, index_t k) {
 static void describe(graph *g, void *context) {
     factoring *f = context;
     const index_t count = pieces(f->a.rows, f->width);
-    f->group_rows = pieces(count, pieces(g->threads, 3)) * f->width;
+    f->group_rows = pieces(count, g->threads == 1 ? 1 : 2 * g->threads) * f->width;
     for (index_t k = 0; k < count && !f->failed; k++) {
         add_panel(g, f, k);
         if (k > 0) add_updates(g, f, k - 1);
@@ -148,6 +149,7 @@ static void describe(graph *g, void *context) {
 
 index_t cholesky(const view *lower) {
     const index_t n = lower->rows;
+    if (n > 0 && n <= tuned.unrolled_order) return cholesky_unrolled(lower);
     if (n <= tuned.cholesky_leaf) return factor_in_tiles(lower);
     factoring f = {*lower, min(LARGEST_cholesky_leaf, panel_width(n, tuned.cholesky_panels)), 0, 0};
     const index_t count = pieces(n, f.width);

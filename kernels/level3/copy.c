@@ -61,34 +61,41 @@ void copy_transposing(const scalar *from, index_t from_next, scalar *to, index_t
     else if (columns > j) transpose_strip(moved(t, 0, j), rows, columns - j, QUARTER);
 }
 
-/* A square on the diagonal. The bound is a constant. */
-INLINE void transpose_corner(transfer t, index_t order, part stored, int most) {
-    const lane_mask all = first_scalars(order);
+/* A square that the diagonal crosses, or any other. `most` is a constant bound on both of its sizes. */
+INLINE void transpose_piece(transfer t, index_t rows, index_t columns, part stored, bool corner, int most) {
+    const lane_mask loaded = first_scalars(rows), written = first_scalars(columns);
     vector v[WIDTH];
-    UNROLLED for (int j = 0; j < WIDTH; j++) v[j] =
-        j < most && j < order
-            ? load_part(t.from + j * t.from_next, stored == LOWER ? all & lanes_from(j) : first_scalars(j + 1))
-            : splat(0);
+    UNROLLED for (int j = 0; j < WIDTH; j++) {
+        const lane_mask keep = !corner ? loaded : stored == LOWER ? loaded & lanes_from(j) : first_scalars(j + 1);
+        v[j] = j < most && j < columns ? load_part(t.from + j * t.from_next, keep) : splat(0);
+    }
     transpose_square(v);
     UNROLLED for (int i = 0; i < most; i++) {
-        store_part(t.to + i * t.to_next, stored == LOWER ? first_scalars(i + 1) : all & lanes_from(i), v[i]);
-        if (i + 1 == order) break;
+        if (stored == UPPER) store(t.to + i * t.to_next, v[i]);
+        else store_part(t.to + i * t.to_next, corner ? first_scalars(i + 1) : written, v[i]);
+        if (i + 1 == rows) break;
+    }
+}
+
+INLINE void transpose_part(transfer whole, index_t rows, index_t columns, part stored) {
+    const index_t order = min(rows, columns), before = max(rows, columns) - order;
+    for (index_t done = 0; done < order; done += WIDTH) {
+        const index_t size = min(WIDTH, order - done), diagonal = before + done;
+        for (index_t along = 0; along < diagonal; along += WIDTH) {
+            const index_t length = min(WIDTH, diagonal - along);
+            if (stored == LOWER) transpose_piece(moved(whole, done, along), size, length, stored, false, WIDTH);
+            else transpose_piece(moved(whole, along, done), length, size, stored, false, WIDTH);
+        }
+        const transfer corner = stored == LOWER ? moved(whole, done, diagonal) : moved(whole, diagonal, done);
+        if (size <= QUARTER) transpose_piece(corner, size, size, stored, true, QUARTER);
+        else transpose_piece(corner, size, size, stored, true, WIDTH);
     }
 }
 
 void transpose_trapezoid(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
                          index_t columns, part stored) {
-    const transfer whole = {from, to, from_next, to_next};
-    const index_t order = min(rows, columns);
-    for (index_t done = 0; done < order; done += WIDTH) {
-        const index_t i = rows - order + done, j = columns - order + done, size = min(WIDTH, order - done);
-        const transfer before = stored == LOWER ? moved(whole, i, 0) : moved(whole, 0, j);
-        if (i + j > 0)
-            copy_transposing(before.from, from_next, before.to, to_next, stored == LOWER ? size : i,
-                             stored == LOWER ? j : size);
-        if (size <= HALF) transpose_corner(moved(whole, i, j), size, stored, HALF);
-        else transpose_corner(moved(whole, i, j), size, stored, WIDTH);
-    }
+    if (stored == LOWER) transpose_part((transfer){from, to, from_next, to_next}, rows, columns, LOWER);
+    else transpose_part((transfer){from, to, from_next, to_next}, rows, columns, UPPER);
 }
 
 void pack_panels(const view *from, index_t height, scalar *to) {

@@ -14,7 +14,8 @@ INTERNAL void copy_columns(const scalar *from, index_t from_next, scalar *to, in
 INTERNAL void copy_transposing(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
                                index_t columns);
 
-/* The same, for the part of the source on one side of the diagonal that ends in its last row and column. */
+/* The same, for the part of the source on one side of the diagonal that ends in its last row and column.
+ * An upper part goes to a padded copy, where whole vectors are written. */
 #define transpose_trapezoid TYPED(transpose_trapezoid)
 INTERNAL void transpose_trapezoid(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
                                   index_t columns, part stored);

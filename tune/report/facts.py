@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from statistics import median
 from typing import Any, Dict, NamedTuple
 
@@ -23,7 +24,7 @@ class Headline(NamedTuple):
 
 def headlines(record: Record) -> list[Headline]:
     """Each routine at the largest size that was timed."""
-    largest = {row["routine"]: row for row in sorted(record["speeds"], key=lambda row: row["n"])}
+    largest = {row["routine"]: row for row in sorted(record["speeds"], key=itemgetter("n"))}
     return [
         Headline(
             name,

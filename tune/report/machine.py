@@ -18,7 +18,7 @@ def hierarchy(probes: Record) -> Html:
 
     def curve(title: str, key: str, up: Axis) -> Html:
         points = [(point["bytes"], point[key]) for point in probes["curve"]]
-        marks = [(count, min(points, key=lambda point: abs(point[0] - count))[1]) for count in declared.values()]
+        marks = [(count, min(points, key=lambda point: float(abs(point[0] - count)))[1]) for count in declared.values()]
         series = [Series("measured", points, 0, marked=False), Series("declared cache sizes", marks, 1, joined=False)]
         return line_chart(title, Axis("working set", 2, size), up, series, rules)
 

@@ -1,0 +1,6 @@
+# cmake -B build -DBLA_VENDOR=Generic -DCMAKE_LIBRARY_PATH=$(pkg-config --variable=libdir attune-blas)
+cmake_minimum_required(VERSION 3.18)
+project(solve Fortran)
+find_package(BLAS REQUIRED)
+add_executable(solve ../fortran/solve.f90)
+target_link_libraries(solve BLAS::BLAS)

@@ -1,0 +1,10 @@
+/* Factorisations of matrices too small for vectors to pay. Each is one loop nest, unrolled fully for every order. */
+#pragma once
+#include "lapack.h"
+
+#define cholesky_unrolled TYPED(cholesky_unrolled)
+#define lu_unrolled TYPED(lu_unrolled)
+
+/* For square matrices of order 1 to LARGEST_unrolled_order. They return LAPACK's info. */
+INTERNAL index_t cholesky_unrolled(const view *lower);
+INTERNAL index_t lu_unrolled(const view *a, integers pivots);

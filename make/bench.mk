@@ -1,0 +1,10 @@
+# Benchmarks that are not part of a tune.
+
+ORDERS = 4000 10000
+
+build/libexec/predict_schedule: build/obj/bench/predict_schedule.o $(filter-out %/graph.o,$(CORE_OBJECTS)) $(TUNED_OBJECTS)
+	$(call link,$(LIBRARY_LIBS))
+
+.PHONY: predict
+predict: build/libexec/predict_schedule
+	@$< $(ORDERS)

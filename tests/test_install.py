@@ -1,0 +1,90 @@
+import functools
+import os
+import shutil
+import tarfile
+import unittest
+
+from support import BUILD, CC, CORES, PROGRAMS, SOURCE, attempt, need, new_folder, run
+
+
+@functools.lru_cache(maxsize=None)
+def installed():
+    """From a clone of a repository made of the source tarball, which is then deleted. Returns the prefix."""
+    need("git")
+    run("make", "dist")
+    work, prefix = new_folder(), new_folder()
+    with tarfile.open(next(BUILD.glob("attune-*.tar.gz"))) as archive:
+        run("tar", "-xf", archive.name, "--strip-components=1", cwd=work)
+    identity = "-c", "user.name=test", "-c", "user.email=test@localhost"
+    for command in (
+        ["init", "-q"],
+        ["add", "."],
+        [*identity, "commit", "-qm", "all"],
+        ["clone", "-q", work.as_uri(), "clone"],
+    ):
+        run("git", *command, cwd=work)
+    run("./configure", f"--prefix={prefix}", "CFLAGS=-O1", cwd=work / "clone")
+    run("make", f"-j{CORES}", "install", cwd=work / "clone")
+    shutil.rmtree(work)
+    return prefix
+
+
+def pkg_config(*options):
+    need("pkg-config")
+    return run("pkg-config", *options, env={"PKG_CONFIG_PATH": f"{installed()}/lib/pkgconfig"}).split()
+
+
+def check_solver(program):
+    done = attempt(program, env={"ATTUNE_VERBOSE": "1"})
+    assert "attune: dposv" in done.stderr and done.stdout.split() == ["0", "1.0", "2.0", "25.0"], done
+
+
+class Install(unittest.TestCase):
+    def test_the_drop_in_names_have_their_own_folder(self):
+        self.assertEqual({path.name for path in (installed() / "lib").iterdir()}, {"attune", "pkgconfig"})
+        self.assertIn(f"{installed()}/lib/attune\n", run(installed() / "bin/attune", "info"))
+        self.assertTrue((installed() / "share/man/man1/attune.1").exists())
+
+    def test_c_shared_and_static(self):
+        client = new_folder() / "client"
+        run(*CC, PROGRAMS / "client.c", *pkg_config("--cflags", "--libs", "attune-blas"), "-ldl", "-o", client)
+        self.assertEqual(run(client), f"19 22 43 50\n{installed()}/lib/attune/libblas.so.3\n")
+        static = [
+            flag.replace("-lblas", "-l:libblas.a")
+            for flag in pkg_config("--static", "--cflags", "--libs", "attune-blas")
+        ]
+        run(*CC, PROGRAMS / "client.c", *static, "-ldl", "-o", client)
+        self.assertEqual(run(client), "19 22 43 50\n")
+
+    def test_gfortran(self):
+        need("gfortran")
+        program = new_folder() / "solve"
+        run("gfortran", SOURCE / "examples/fortran/solve.f90", *pkg_config("--libs", "attune-blas"), "-o", program)
+        check_solver(program)
+
+    def test_cmake_find_blas(self):
+        need("gfortran", "cmake")
+        folder, path = new_folder(), f"-DCMAKE_LIBRARY_PATH={installed()}/lib/attune"
+        run("cmake", "-S", SOURCE / "examples/cmake", "-B", folder, "-DBLA_VENDOR=Generic", path)
+        run("cmake", "--build", folder)
+        check_solver(folder / "solve")
+
+    def test_uninstall_leaves_no_file(self):
+        root = new_folder() / "a stage"
+        run("make", "install", f"DESTDIR={root}")
+        self.assertTrue(list(root.rglob("libblas.a")))
+        run("make", "uninstall", f"DESTDIR={root}")
+        self.assertEqual([path for path in root.rglob("*") if not path.is_dir()], [])
+
+    def test_the_package_registers_and_removes_its_alternatives(self):
+        need("dpkg-shlibdeps")
+        run("make", "deb")
+        root, package = new_folder(), next(BUILD.glob("attune_*.deb"))
+        for folder in ("var/lib/dpkg/updates", "var/lib/dpkg/alternatives", "etc/alternatives", "var/log"):
+            (root / folder).mkdir(parents=True)
+        dpkg = "dpkg", f"--root={root}", f"--log={root}/log", "--force-script-chrootless,not-root,depends"
+        env = {"PATH": os.environ["PATH"] + ":/usr/sbin:/sbin"}
+        run(*dpkg, "--install", package, env=env)
+        self.assertRegex(os.readlink(next(root.glob("etc/alternatives/libblas.so.3-*"))), "/attune/libblas.so.3$")
+        run(*dpkg, "--purge", "attune", env=env)
+        self.assertEqual([*root.glob("etc/alternatives/*"), *root.rglob("libblas*")], [])
