@@ -9,7 +9,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from . import fronts, headers, settings, tiles, vectors
+from . import distance, fronts, headers, settings, tiles, vectors
 from .code import replace_file
 from .describe import describe
 from .isa import INSTRUCTION_SETS, PRECISIONS, Target
@@ -32,6 +32,7 @@ def write_sources(args: argparse.Namespace) -> None:
     """Write everything that does not depend on tuning."""
     replace_file(args.out / "include/cblas.h", headers.cblas_header())
     replace_file(args.out / "include/attune_fortran.h", headers.fortran_header())
+    replace_file(args.out / "gen/s/distance_tiles.c", distance.distance_source(INSTRUCTION_SETS[args.isa]))
     replace_file(args.out / "gen/settings.h", settings.settings_header())
     replace_file(args.out / "gen/instruction_sets.h", vectors.features_header(args.isa, args.architecture))
     for letter, target in targets(args).items():

@@ -44,6 +44,33 @@ EQUAL_LANE_BY_LANE = (
 AVX2_MASK = "const __m256i mask = _mm256_sllv_epi{bits}({spread_keep}, (__m256i)(lane_numbers){{{to_sign_bit}}});"
 
 
+class PairProduct(NamedTuple):
+    """s + a b, where each 32-bit lane of a and b holds two 16-bit numbers, and their two products are added."""
+
+    feature: str  # that it needs beyond the set's own; looked for at run time
+    lines: tuple[str, ...]
+
+
+def x86_words(operation: str, bits: int) -> str:
+    return f"(words)_mm{bits}_{operation}((__m{bits}i)a, (__m{bits}i)b)"
+
+
+PLAIN_PAIRS = PairProduct(
+    "",
+    (
+        "const words low_a = ((a & 0xffff) ^ 0x8000) - 0x8000, low_b = ((b & 0xffff) ^ 0x8000) - 0x8000;",
+        "return s + low_a * low_b + (a >> 16) * (b >> 16);",
+    ),
+)
+NEON_PAIRS = PairProduct(
+    "",
+    (
+        "const int16x8_t x = (int16x8_t)a, y = (int16x8_t)b;",
+        "return s + (words)vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));",
+    ),
+)
+
+
 class InstructionSet(NamedTuple):
     name: str
     architecture: str  # how the compiler's target triple starts; empty for any
@@ -59,6 +86,12 @@ class InstructionSet(NamedTuple):
     fused_where: tuple[str, ...] = ("return choose(keep, fused(a, b, c), c);",)
     larger: tuple[str, ...] = LARGER_BY_BITS  # a > b ? a : b
     equal_lanes: tuple[str, ...] = EQUAL_LANE_BY_LANE
+    square_roots: tuple[str, ...] = ("{each_lane} v[lane] = square_root(v[lane]);", "return v;")
+    widened_floats: tuple[str, ...] = ("return __builtin_convertvector(v, vector);",)
+    # For k-means, on vectors of 32-bit words. The pair products go fastest first.
+    pair_products: tuple[PairProduct, ...] = (PLAIN_PAIRS,)
+    least_words: tuple[str, ...] = ("return b ^ ((a ^ b) & (a < b));",)
+    most_words: tuple[str, ...] = ("return a ^ ((a ^ b) & (a < b));",)
 
 
 # Fastest first: configure takes the first one that the host can run.
@@ -80,6 +113,14 @@ INSTRUCTION_SETS = {
             fused_where=("return _mm512_mask3_fmadd_{x}(a, b, c, keep);",),
             larger=("return _mm512_max_{x}(a, b);",),
             equal_lanes=("return _mm512_cmp_{x}_mask(a, b, _CMP_EQ_OQ);",),
+            square_roots=("return _mm512_sqrt_{x}(v);",),
+            widened_floats=("return _mm512_cvtps_pd(v);",),
+            pair_products=(
+                PairProduct("avx512vnni", ("return (words)_mm512_dpwssd_epi32((__m512i)s, (__m512i)a, (__m512i)b);",)),
+                PairProduct("", (f"return s + {x86_words('madd_epi16', 512)};",)),
+            ),
+            least_words=(f"return {x86_words('min_epi32', 512)};",),
+            most_words=(f"return {x86_words('max_epi32', 512)};",),
         ),
         InstructionSet(
             name="avx2",
@@ -94,6 +135,11 @@ INSTRUCTION_SETS = {
             store_part=(AVX2_MASK, "_mm256_maskstore_{x}(p, mask, v);"),
             larger=("return _mm256_max_{x}(a, b);",),
             equal_lanes=("return _mm256_movemask_{x}(_mm256_cmp_{x}(a, b, _CMP_EQ_OQ));",),
+            square_roots=("return _mm256_sqrt_{x}(v);",),
+            widened_floats=("return _mm256_cvtps_pd(v);",),
+            pair_products=(PairProduct("", (f"return s + {x86_words('madd_epi16', 256)};",)),),
+            least_words=(f"return {x86_words('min_epi32', 256)};",),
+            most_words=(f"return {x86_words('max_epi32', 256)};",),
         ),
         InstructionSet(
             name="neon",
@@ -104,6 +150,10 @@ INSTRUCTION_SETS = {
             registers=32,
             free_masks=False,
             fused=("return vfmaq_f{bits}(c, a, b);",),
+            square_roots=("return vsqrtq_f{bits}(v);",),
+            pair_products=(NEON_PAIRS,),
+            least_words=("return (words)vminq_s32((int32x4_t)a, (int32x4_t)b);",),
+            most_words=("return (words)vmaxq_s32((int32x4_t)a, (int32x4_t)b);",),
         ),
         InstructionSet(
             name="portable",

@@ -45,6 +45,10 @@ def add_from_table(code: Code, target: Target) -> None:
     function(code, "vector choose(lane_mask keep, vector a, vector b)", *spell(isa.choose))
     function(code, "vector fused_where(lane_mask keep, vector a, vector b, vector c)", *spell(isa.fused_where))
     function(code, "vector larger(vector a, vector b)", *spell(isa.larger))
+    function(code, "vector square_roots(vector v)", *spell(isa.square_roots))
+    if bits == 64:
+        code.add("", f"typedef float half_vector __attribute__((vector_size({isa.vector_bytes // 2})));")
+        function(code, "vector widened_floats(half_vector v)", *spell(isa.widened_floats))
     function(code, "lane_mask equal_lanes(vector a, vector b)", *spell(isa.equal_lanes))
     function(
         code,

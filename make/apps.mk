@@ -1,16 +1,43 @@
-# The attune command.
+# libattune.so.0, with k-means and prefix products, and the attune and attune-mpi commands.
 
-PROGRAMS = build/bin/attune
-all: $(PROGRAMS)
+# k-means keeps its exact arithmetic in double vectors, and its screen in single ones.
+KMEANS_TYPED = d/exact d/grid d/sums s/screen
+KMEANS_OBJECTS = $(KMEANS_TYPED:%=build/obj/apps/kmeans/%.o) build/obj/gen/s/distance_tiles.o \
+    $(call objects_of,apps/kmeans,$(notdir $(KMEANS_TYPED))) build/obj/apps/prefix_products.o
+$(foreach p,s d,$(eval $(call typed_rule,apps/kmeans,$p)))
+build/gen/s/distance_tiles.c: build/gen/sources.stamp ;
 
-# It looks for the libraries beside itself, first as installed and then as built, and ahead of LD_LIBRARY_PATH.
+LIBRARIES += build/lib/libattune.so.0
+PROGRAMS = build/bin/attune $(if $(MPICC),build/bin/attune-mpi)
+all: build/lib/libattune.so $(PROGRAMS)
+
+build/lib/libattune.so: build/lib/libattune.so.0
+	@ln -sf $(<F) $@
+
+# It has a name of its own, so that it also loads in a program that already has another libblas.so.3.
+build/staged/libattune.so.0: $(KMEANS_OBJECTS) build/obj/gen/s/tuned.o build/staged/libblas.so.3 \
+    $(addprefix build/obj/kernels/runtime/,cores.o guard.o tasks.o team.o thread_limit.o)
+	$(call link,-shared -Xlinker -soname=libattune.so.0 $(BESIDE_LIBBLAS) $(LIBRARY_LIBS))
+
+# The commands look for the libraries beside themselves, as installed and then as built, ahead of LD_LIBRARY_PATH.
 TO_LIBRARIES = $(shell realpath -ms --relative-to=$(call quote,$(bindir)) $(call quote,$(libdir)/attune))
-FIND_LIBRARIES = -Xlinker --disable-new-dtags -Xlinker -rpath=$(call quote,$$ORIGIN/$(TO_LIBRARIES):$$ORIGIN/../lib)
+COMMAND_LIBS = build/lib/libattune.so.0 build/lib/libblas.so.3 -ldl -lm \
+    -Xlinker --disable-new-dtags -Xlinker -rpath=$(call quote,$$ORIGIN/$(TO_LIBRARIES):$$ORIGIN/../lib)
 
 build/layout: FORCE
 	$(call remember,$(TO_LIBRARIES))
 
-build/obj/apps/%.o: OWN_FLAGS = -DVERSION='"$(VERSION)"'
+build/obj/apps/command/%.o: OWN_FLAGS = -DVERSION='"$(VERSION)"'
+READER_OBJECTS = $(addprefix build/obj/apps/command/,cells.o fail.o files.o npy.o table.o text_layout.o text_table.o) \
+    build/obj/support/text.o
+COMMON_OBJECTS = $(READER_OBJECTS) $(addprefix build/obj/apps/command/,cluster.o cluster_options.o plot.o scan.o write_table.o)
 
-build/bin/attune: $(call objects_of,apps) build/obj/support/text.o build/layout | build/lib/libblas.so.3
-	$(call link,build/lib/libblas.so.3 $(FIND_LIBRARIES) -ldl)
+build/bin/attune: $(COMMON_OBJECTS) $(addprefix build/obj/apps/command/,alone.o attune.o info.o run.o) build/layout \
+    | build/lib/libattune.so.0 build/lib/libblas.so.3
+	$(call link,$(COMMAND_LIBS))
+
+build/obj/apps/mpi/%.o: private CC = $(MPICC)
+build/bin/attune-mpi: private CC = $(MPICC)
+build/bin/attune-mpi: $(COMMON_OBJECTS) $(call objects_of,apps/mpi) build/layout \
+    | build/lib/libattune.so.0 build/lib/libblas.so.3
+	$(call link,$(COMMAND_LIBS))

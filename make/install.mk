@@ -7,11 +7,14 @@ LIB = $(call to,$(libdir)/attune)
 INCLUDE = $(call to,$(includedir)/attune)
 PKGCONFIG = $(call to,$(libdir)/pkgconfig)
 MANUAL = $(call to,$(mandir)/man1)
-NAMES = blas $(if $(LAPACK),lapack)
+NAMES = attune blas $(if $(LAPACK),lapack)
 
 build/lib/libblas.a: $(CORE_OBJECTS) $(TUNED_OBJECTS)
 	$(call announce,archive) rm -f $@.part && $(LINK) -r -nostdlib $^ -o build/attune.o \
 	    && $(AR) rcs $@.part build/attune.o && mv $@.part $@
+
+build/lib/libattune.a: $(KMEANS_OBJECTS)
+	$(call announce,archive) rm -f $@.part && $(AR) qcs $@.part $^ && mv $@.part $@
 
 # Our own routines come from libblas.a, which a static link needs anyway.
 build/lib/liblapack.a: build/lapack/reference.a
@@ -29,12 +32,13 @@ install: all $(NAMES:%=build/lib/lib%.a)
 	install $(PROGRAMS) $(call to,$(bindir))
 	install -m 644 $(srcdir)/docs/attune.1 $(MANUAL)
 	@$(call pkgconfig,blas,BLAS and CBLAS,-lblas,$(LIBRARY_LIBS))
+	@$(call pkgconfig,kmeans,k-means and prefix products,-lattune -lblas,$(LIBRARY_LIBS))
 	$(if $(LAPACK),@$(call pkgconfig,lapack,LAPACK,-llapack -lblas,$(FORTRAN_LIBS) $(LIBRARY_LIBS)),rm -f $(LIB)/liblapack.* $(PKGCONFIG)/attune-lapack.pc)
 	@chmod 644 $(PKGCONFIG)/attune-*.pc
 
 uninstall:
-	rm -f $(foreach name,blas cblas lapack,$(LIB)/lib$(name).so $(LIB)/lib$(name).so.3 $(LIB)/lib$(name).a) \
-	    $(addprefix $(INCLUDE)/,$(notdir $(HEADERS))) $(PKGCONFIG)/attune-blas.pc $(PKGCONFIG)/attune-lapack.pc \
+	rm -f $(foreach name,attune blas cblas lapack,$(LIB)/lib$(name).so $(LIB)/lib$(name).so.[03] $(LIB)/lib$(name).a) \
+	    $(addprefix $(INCLUDE)/,$(notdir $(HEADERS))) $(foreach name,blas kmeans lapack,$(PKGCONFIG)/attune-$(name).pc) \
 	    $(MANUAL)/attune.1 $(call to,$(bindir))/attune $(call to,$(bindir))/attune-mpi
 	for folder in $(LIB) $(INCLUDE); do [ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; done
 
@@ -42,7 +46,7 @@ deb:
 	MAKE=$(MAKE) sh $(srcdir)/packaging/make-deb $(VERSION)
 
 SHIPPED = .ci .clang-format .clang-tidy .gitignore CHANGELOG.md LICENSE Makefile README.md configure pyproject.toml \
-    apps bench docs examples gen kernels make packaging probe support tests tune
+    apps bench bindings docs examples gen kernels make packaging probe support tests tune
 
 dist:
 	@mkdir -p build

@@ -16,11 +16,9 @@ endif
 build/lib/liblapack.so: build/lib/liblapack.so.3
 	@ln -sf $(<F) $@
 
-# It finds libblas.so.3 by the ordinary search, or failing that beside itself.
 build/staged/liblapack.so.3: $(LAPACK_OBJECTS) build/lapack/reference.a build/staged/libblas.so.3
-	$(call link,-shared -Xlinker -soname=liblapack.so.3 -z nodelete -Xlinker --enable-new-dtags -Xlinker -rpath='$$ORIGIN' \
-	    -Xlinker --whole-archive build/lapack/reference.a -Xlinker --no-whole-archive \
-	    build/staged/libblas.so.3 $(FORTRAN_LIBS) $(LIBRARY_LIBS))
+	$(call link,-shared -Xlinker -soname=liblapack.so.3 -Xlinker --whole-archive build/lapack/reference.a \
+	    -Xlinker --no-whole-archive $(BESIDE_LIBBLAS) $(FORTRAN_LIBS) $(LIBRARY_LIBS))
 
 # The reference's xerbla would stop the process.
 build/lapack/reference.a: $(if $(wildcard $(LAPACK)/SRC),build/lapack/source/liblapack.a,$(LAPACK)) build/flags

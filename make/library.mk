@@ -27,11 +27,14 @@ $(ALIASES): build/lib/libblas.so.3
 	@ln -sf $(<F) $@
 
 # Libraries are linked in another folder, so that a tune can finish all of them before it replaces any.
-build/lib/%.so.3: build/staged/%.so.3
-	@mkdir -p $(@D) && ln -f $< $@.part && mv $@.part $@
+build/lib/libblas.so.3 build/lib/liblapack.so.3 build/lib/libattune.so.0: build/lib/%: build/staged/%
+	@mkdir -p $(@D) && { [ $< -ef $@ ] || { ln -f $< $@.part && mv $@.part $@; }; }
 
 build/staged/libblas.so.3: $(CORE_OBJECTS) $(TUNED_OBJECTS)
 	$(call link,-shared -Xlinker -soname=libblas.so.3 -z nodelete $(LIBRARY_LIBS))
+
+# For the other libraries, which find libblas.so.3 by the ordinary search, or failing that beside themselves.
+BESIDE_LIBBLAS = -z nodelete -Xlinker --enable-new-dtags -Xlinker -rpath='$$ORIGIN' build/staged/libblas.so.3
 
 # The generator leaves unchanged files alone; the stamps say when it last ran.
 build/gen/sources.stamp: $(GENERATOR) build/flags

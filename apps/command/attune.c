@@ -10,13 +10,16 @@ static const struct {
 } commands[] = {
     {"info", info_command, "", "say what was tuned, and how many threads it will use"},
     {"run", run_command, "[--preload] COMMAND...", "run a program on the tuned BLAS and LAPACK"},
+    {"kmeans", kmeans_command, "FILE -k K ...", "cluster a table; --help lists the options"},
+    {"predict", predict_command, "FILE --centers SAVED ...", "label new rows from saved centres"},
+    {"scan", scan_command, "IN.npy OUT.npy", "prefix products of a stack of matrices"},
 };
 enum { COMMANDS = sizeof commands / sizeof *commands };
 
 static void usage(FILE *out) {
     fputs("Usage:\n", out);
     for (int i = 0; i < COMMANDS; i++)
-        fprintf(out, "  attune %-6s %-24s %s\n", commands[i].name, commands[i].arguments, commands[i].purpose);
+        fprintf(out, "  attune %-7s %-24s %s\n", commands[i].name, commands[i].arguments, commands[i].purpose);
 }
 
 int main(int argc, char **argv) {

@@ -1,0 +1,26 @@
+/* Whole files in, and whole files out. */
+#pragma once
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct {
+    const char *name, *bytes;
+    size_t size;
+} input_file;
+
+/* Maps the file, or reads it if it is a pipe or "-". With `at_once`, all of it is about to be read. */
+input_file open_input(const char *path, bool at_once);
+
+/* Writes under another name, which takes the path's place only when it is complete. "-" is standard output. */
+typedef struct {
+    FILE *stream;
+    char *path, *unfinished;
+} output_file;
+
+output_file begin_output(const char *path);
+void finish_output(output_file *out);
+
+/* Fails now, before any work is done, if the path cannot be written or is one of the inputs. */
+void check_output(const char *path, const char *const *inputs, int input_count);
+
+bool has_extension(const char *path, const char *extension);

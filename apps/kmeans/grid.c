@@ -1,0 +1,143 @@
+/* Checks the values, and rounds points and centres to the screen's grid. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "rows.h"
+
+static void survey_rows(clustering *c, part *p, span rows, worker *own, const void *context) {
+    (void)context;
+    const attune_points points = c->points;
+    const index_t end = (p->first + rows.end) * c->d;
+    vector largest = splat(0), least = splat(-INFINITY), zero_unless_nan = splat(0);
+    for (index_t i = (p->first + rows.first) * c->d; i < end; i += WIDTH) {
+        const vector size = absolutes(load_values(&points, i, end - i));
+        largest = larger(size, largest), zero_unless_nan += size - size;
+        least = larger(choose(equal_lanes(size, splat(0)), splat(-INFINITY), -size), least);
+    }
+    own->extremes[0] = fmax(own->extremes[0], largest_lane(least));
+    own->extremes[1] = sum_of_lanes(zero_unless_nan) == 0 ? fmax(own->extremes[1], largest_lane(largest)) : INFINITY;
+}
+
+index_t survey_values(clustering *c, double limit, double sizes[2]) {
+    for (int w = 0; w < c->worker_count; w++) c->workers[w].extremes[0] = -INFINITY;
+    over_held_parts(c, (double)c->d / 2, survey_rows, NULL);
+    sizes[0] = -INFINITY, sizes[1] = 0;
+    for (int w = 0; w < c->worker_count; w++)
+        for (int e = 0; e < 2; e++) sizes[e] = fmax(sizes[e], c->workers[w].extremes[e]);
+    largest_among_peers(c, sizes, 2);
+    sizes[0] = -sizes[0];
+    if (sizes[1] <= limit) return -1;
+
+    double earliest = -INFINITY;
+    for (const part *p = c->parts; p < c->parts + c->part_count; p++)
+        for (index_t i = p->first * c->d; p->held && i < (p->first + p->rows) * c->d && isinf(earliest); i++)
+            if (!(fabs(load_values(&c->points, i, 1)[0]) <= limit)) earliest = -(double)i;
+    largest_among_peers(c, &earliest, 1);
+    return (index_t)-earliest;
+}
+
+static int ascending(const void *a, const void *b) {
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+/* The grid fits the bulk of a sample, so that a few far points do not make it coarse for all. Ranks need not agree. */
+void lay_grid(clustering *c) {
+    enum { MOST_SAMPLES = 128 };
+    const part *p = c->parts;
+    while (p < c->parts + c->part_count && !(p->held && p->rows)) p++;
+    if (p == c->parts + c->part_count) return;
+    const index_t samples = min(MOST_SAMPLES, p->rows);
+    index_t rows[MOST_SAMPLES];
+    double distances[MOST_SAMPLES], sorted[MOST_SAMPLES], far = INFINITY;
+    for (index_t s = 0; s < samples; s++) rows[s] = p->first + p->rows * s / samples, distances[s] = 0;
+    for (int round = 0; round < 2; round++) { /* the second mean leaves out the farthest */
+        memset(c->origin, 0, c->stride * sizeof *c->origin);
+        double kept = 0;
+        for (index_t s = 0; s < samples; s++) {
+            kept += distances[s] <= far;
+            for (index_t j = 0; distances[s] <= far && j < c->d; j += WIDTH)
+                store(c->origin + j, load(c->origin + j) + load_coordinates(&c->points, rows[s], j));
+        }
+        for (index_t j = 0; j < c->d; j++) c->origin[j] /= kept;
+        for (index_t s = 0; s < samples; s++) sorted[s] = distances[s] = distance_to(c, rows[s], c->origin);
+        qsort(sorted, samples, sizeof *sorted, ascending);
+        far = sorted[samples * 31 / 32 - (samples >= 32)];
+    }
+    /* Lengths spread less in many dimensions. Below 1e-100 squares underflow, and only full precision will do. */
+    const double spread = sqrt(far) / fmax(1e-300, sqrt(sorted[samples / 2]));
+    const double radius = sqrt(far) * fmin(4, 0.2 + spread);
+    c->scale = radius > 1e-100 ? GRID_RADIUS / radius : 0;
+}
+
+typedef int16_t shorts __attribute__((vector_size(sizeof(vector) / 4)));
+
+typedef struct {
+    double norm, error; /* both squared */
+} rounding;
+
+/* Writes `factor` times the rounded coordinates, a pair at every `step`. */
+INLINE rounding round_row(const clustering *c, const attune_points *points, index_t row, double scale, int factor,
+                          int32_t *pairs, index_t step) {
+    vector norm = splat(0), error = splat(0);
+    const index_t d = points->columns;
+    for (index_t j = 0; j < d; j += WIDTH) {
+        const vector place = (load_coordinates(points, row, j) - load(c->origin + j)) * scale;
+        const vector shifted = place + 0x1.8p52, rounded = shifted - 0x1.8p52;
+        norm = fused(rounded, rounded, norm), error = fused(place - rounded, place - rounded, error);
+        /* The low bits of the shifted value are the integer. */
+        const shorts narrow = __builtin_convertvector(
+            factor == 1 ? (lane_numbers)shifted : (lane_numbers)(rounded * factor + 0x1.8p52), shorts);
+        int32_t both[WIDTH / 2];
+        memcpy(both, &narrow, sizeof both);
+        if (step == 1 && j + WIDTH <= d) memcpy(pairs + j / 2, both, sizeof both);
+        else UNROLLED for (int pair = 0; pair < WIDTH / 2; pair++) {
+                if (j + 2 * pair >= d) break;
+                pairs[(j / 2 + pair) * step] = both[pair];
+            }
+    }
+    return (rounding){sum_of_lanes(norm), sum_of_lanes(error)};
+}
+
+/* Allows for the rounding of the doubles above, and of the floats that use the result. */
+static float safe_error(double squared) { return (float)sqrt(squared) + 0.05f; }
+
+void round_points(clustering *c, part *p, span rows, worker *own, const void *context) {
+    (void)context;
+    const attune_points points = c->points;
+    const index_t depth = c->table.depth, batch = c->batch_rows;
+    double error = own->extremes[0];
+    for (index_t first = rows.first; first < rows.end; first += batch)
+        for (index_t i = first; i < min(rows.end, first + batch); i++) {
+            int32_t *pairs = c->bounded ? p->pairs + i * depth : p->pairs + first * depth + (i - first);
+            const index_t step = c->bounded ? 1 : batch;
+            const rounding r = round_row(c, &points, p->first + i, c->scale, 1, pairs, step);
+            const bool inside = c->scale > 0 && r.norm <= (double)GRID_RADIUS * GRID_RADIUS;
+            p->norms[i] = inside ? (int32_t)r.norm : OFF_GRID;
+            error = inside && r.error > error ? r.error : error;
+            for (index_t pair = 0; !inside && pair < depth; pair++) pairs[pair * step] = 0;
+        }
+    own->extremes[0] = error, own->extremes[1] = safe_error(error);
+}
+
+/* Centres are pulled in to just outside the ball that holds the points as they were before rounding. */
+void round_centres(clustering *c, const double *centres, index_t count) {
+    centre_table *table = &c->table;
+    const index_t width = c->batch_centres;
+    const double reach = GRID_RADIUS + sqrt((double)c->d) / 2 + 1;
+    double error = 0;
+    table->count = count, table->exact = centres;
+    for (index_t i = 0; i < round_up(count, width); i++) {
+        int32_t *pairs = table->pairs + i / width * width * table->depth + i % width;
+        table->norms[i] = NO_SCORE, table->names[i] = 0;
+        for (index_t pair = 0; i >= count && pair < table->depth; pair++) pairs[pair * width] = 0;
+        if (i >= count) continue;
+        const attune_points centre = one_point(c, centres + i * c->stride);
+        const double length = sqrt(squared_distance(&centre, 0, c->origin));
+        const bool outside = length * c->scale > reach;
+        const rounding r = round_row(c, &centre, 0, outside ? reach / length : c->scale, -2, pairs, width);
+        table->norms[i] = (int32_t)r.norm, table->names[i] = (int32_t)i | (outside ? OFF_GRID : 0);
+        error = fmax(error, r.error);
+    }
+    table->error = safe_error(error);
+}

@@ -1,0 +1,49 @@
+/* Reads points of either type as vectors of doubles. */
+#pragma once
+#include <string.h>
+
+#include "arithmetic.h"
+#include "clustering.h"
+
+/* Values `first` on, counted through the whole array. Lanes past `count` are 0. */
+INLINE vector load_values(const attune_points *points, index_t first, index_t count) {
+    if (points->type == ATTUNE_DOUBLE) {
+        const double *at = (const double *)points->values + first;
+        return count >= WIDTH ? load(at) : load_part(at, first_scalars(count));
+    }
+    const float *at = (const float *)points->values + first;
+    half_vector narrow = {0};
+    if (first + WIDTH <= points->rows * points->columns) memcpy(&narrow, at, sizeof narrow);
+    else
+        for (int lane = 0; lane < WIDTH; lane++) narrow[lane] = lane < count ? at[lane] : 0;
+    const vector wide = widened_floats(narrow);
+    return count >= WIDTH ? wide : choose(first_scalars(count), wide, splat(0));
+}
+
+INLINE vector load_coordinates(const attune_points *points, index_t row, index_t column) {
+    return load_values(points, row * points->columns + column, points->columns - column);
+}
+
+INLINE attune_points one_point(const clustering *c, const double *values) {
+    return (attune_points){values, ATTUNE_DOUBLE, 1, c->d};
+}
+
+/* The definition of distance: every label answers to this sum, taken in this order. */
+INLINE double squared_distance(const attune_points *points, index_t row, const double *centre) {
+    enum { STREAMS = 4 };
+    vector sums[STREAMS] = {0};
+    index_t j = 0;
+    for (; j + STREAMS * WIDTH <= points->columns; j += STREAMS * WIDTH) {
+        UNROLLED for (int s = 0; s < STREAMS; s++) {
+            const vector difference =
+                load_values(points, row * points->columns + j + s * WIDTH, WIDTH) - load(centre + j + s * WIDTH);
+            sums[s] = fused(difference, difference, sums[s]);
+        }
+    }
+    if (j) sums[0] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    for (; j < points->columns; j += WIDTH) {
+        const vector difference = load_coordinates(points, row, j) - load(centre + j);
+        sums[0] = fused(difference, difference, sums[0]);
+    }
+    return sum_of_lanes(sums[0]);
+}

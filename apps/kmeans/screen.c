@@ -1,0 +1,196 @@
+/* Runs batches of points through the distance tile, and settles the close calls. */
+#include <math.h>
+
+#include "arithmetic.h"
+#include "tiles.h"
+#include "tuning.h"
+
+/* Floats that hold bounds are pushed outwards by this, which is more than they round by. */
+#define SLACK 0x1p-21f
+
+static distance_tile chosen_tile(void) { return choose_distance_tile(attune_s_tuned.distance_vectors); }
+
+void choose_screen(clustering *c) {
+    const distance_tile tile = chosen_tile();
+    c->batch_rows = tile.vectors * LANES, c->batch_centres = tile.centres;
+    c->table.depth = pieces(c->d, 2);
+    c->bounded = c->k * (c->table.depth + 3) > attune_s_tuned.bounded_work + 8 * c->table.depth;
+}
+
+size_t screen_room(const clustering *c) {
+    return c->batch_rows * sizeof(int32_t) *
+           (round_up(c->table.depth, LANES) + round_up(max(c->k, MOST_TRIALS), c->batch_centres));
+}
+
+typedef struct {
+    clustering *c;
+    part *p;
+    distance_tile tile;
+    words *packed, *scores;
+    float margin; /* the most by which a distance on the grid can be wrong */
+    ranking ranks[MOST_DISTANCE_VECTORS];
+} screen;
+
+static screen open_screen(clustering *c, part *p, worker *own) {
+    screen s = {.c = c, .p = p, .tile = chosen_tile(), .packed = own->room, .margin = p->error + c->table.error};
+    s.scores = s.packed + s.tile.vectors * round_up(c->table.depth, LANES);
+    return s;
+}
+
+/* Turns the listed rows into the tile's order, and runs it. The rows' array is padded, so reading past one is safe. */
+static void screen_listed(screen *s, const int32_t *rows) {
+    const index_t depth = s->c->table.depth;
+    for (index_t v = 0; v < s->tile.vectors; v++)
+        for (index_t first = 0; first < depth; first += LANES) {
+            vector square[LANES];
+            UNROLLED for (int lane = 0; lane < LANES; lane++) square[lane] =
+                load((const float *)s->p->pairs + rows[v * LANES + lane] * depth + first);
+            transpose_square(square);
+            UNROLLED for (int pair = 0; pair < LANES; pair++) s->packed[(first + pair) * s->tile.vectors + v] =
+                (words)square[pair];
+        }
+    s->tile.run(&s->c->table, s->packed, s->ranks, s->scores);
+}
+
+static void screen_in_order(screen *s, index_t first) {
+    if (!s->c->bounded)
+        return s->tile.run(&s->c->table, (const words *)(s->p->pairs + first * s->c->table.depth), s->ranks, s->scores);
+    int32_t rows[MOST_DISTANCE_VECTORS * LANES];
+    for (int i = 0; i < MOST_DISTANCE_VECTORS * LANES; i++) rows[i] = (int32_t)min(first + i, s->p->rows - 1);
+    screen_listed(s, rows);
+}
+
+INLINE vector distances(words scores, words norms) {
+    vector squares = __builtin_convertvector(scores + (norms & ~OFF_GRID), vector);
+    return square_roots(larger(squares, splat(0)));
+}
+
+INLINE lane_mask lanes_below(vector a, vector b) { return ~equal_lanes(larger(a, b), a) & first_scalars(LANES); }
+INLINE lane_mask marked_lanes(words marks) {
+    return ~equal_lanes((vector)(marks & OFF_GRID), splat(0)) & first_scalars(LANES);
+}
+
+/* Measures every centre that the screen cannot rule out. Returns the nearest, with its distance in grid units. */
+static int32_t settle(const screen *s, index_t row, index_t place, int32_t favourite, float *upper) {
+    const clustering *c = s->c;
+    const int32_t norm = s->p->norms[row], *scores = (const int32_t *)s->scores + place;
+    int32_t best = favourite;
+    double least = distance_to(c, s->p->first + row, c->centres + best * c->stride);
+    const double reach = sqrt(least) * c->scale + s->margin;
+    const int32_t limit = norm == OFF_GRID ? INT32_MAX : (int32_t)fmin(INT32_MAX, reach * reach + 1 - norm);
+    for (int32_t centre = 0; centre < c->k; centre++, scores += c->batch_rows) {
+        if (*scores > limit || centre == favourite) continue;
+        const double distance = distance_to(c, s->p->first + row, c->centres + centre * c->stride);
+        if (distance < least || (distance == least && centre < best)) least = distance, best = centre;
+    }
+    *upper = (float)fmin(FLT_MAX, sqrt(least) * c->scale * (1 + SLACK));
+    return best;
+}
+
+static void label_in_order(screen *s, span rows) {
+    part *p = s->p;
+    for (index_t first = rows.first; first < rows.end; first += s->c->batch_rows) {
+        screen_in_order(s, first);
+        for (index_t v = 0, i = first; v < s->tile.vectors && i < rows.end; v++, i += LANES) {
+            const ranking r = s->ranks[v];
+            const words norms = *(const words *)(p->norms + i);
+            const lane_mask clear = lanes_below(distances(r.best, norms) + 2 * s->margin, distances(r.second, norms));
+            *(words *)(p->labels + i) = r.name & ~OFF_GRID;
+            float unused;
+            for (lane_mask open = (~clear | marked_lanes(norms | r.name)) & first_scalars(min(LANES, rows.end - i));
+                 open; open &= open - 1) {
+                const int lane = __builtin_ctzll(open);
+                p->labels[i + lane] = settle(s, i + lane, v * LANES + lane, p->labels[i + lane], &unused);
+            }
+        }
+    }
+}
+
+static void label_listed(screen *s, const int32_t *rows, index_t count) {
+    part *p = s->p;
+    screen_listed(s, rows);
+    for (index_t v = 0; v * LANES < count; v++, rows += LANES) {
+        const ranking r = s->ranks[v];
+        words norms;
+        UNROLLED for (int lane = 0; lane < LANES; lane++) norms[lane] = p->norms[rows[lane]];
+        const vector best = distances(r.best, norms), upper = best + s->margin,
+                     lower = distances(r.second, norms) - s->margin;
+        const lane_mask clear = lanes_below(upper, lower) & ~marked_lanes(norms | r.name);
+        for (int lane = 0; lane < min(LANES, count - v * LANES); lane++) {
+            const int32_t i = rows[lane], favourite = r.name[lane] & ~OFF_GRID;
+            p->labels[i] = favourite, p->upper[i] = upper[lane], p->lower[i] = lower[lane];
+            if (clear >> lane & 1) continue;
+            p->labels[i] = settle(s, i, v * LANES + lane, favourite, &p->upper[i]);
+            if (p->labels[i] != favourite) p->lower[i] = best[lane] - s->margin;
+            if (norms[lane] == OFF_GRID) p->lower[i] = 0;
+        }
+    }
+}
+
+/* Hamerly's test: a point keeps its label while its centre, having drifted, is still nearer than any other can be. */
+static void label_unsettled(screen *s, span rows) {
+    const clustering *c = s->c;
+    part *p = s->p;
+    int32_t waiting[BLOCK_ROWS + 2 * MOST_DISTANCE_VECTORS * LANES];
+    index_t count = 0;
+    for (index_t first = rows.first; first < rows.end; first += BLOCK_ROWS) {
+        for (index_t i = first; i < min(rows.end, first + BLOCK_ROWS); i += LANES) {
+            vector drift;
+            UNROLLED for (int lane = 0; lane < LANES; lane++) drift[lane] = c->drift[p->labels[i + lane]];
+            const vector upper = (load(p->upper + i) + drift) * (1 + SLACK);
+            const vector lower = larger(load(p->lower + i) - c->largest_drift, splat(0)) * (1 - SLACK);
+            store(p->upper + i, upper), store(p->lower + i, lower);
+            const lane_mask open = ~lanes_below(upper, lower) & first_scalars(min(LANES, rows.end - i));
+            UNROLLED for (int lane = 0; lane < LANES; lane++) waiting[count] = (int32_t)i + lane,
+                                                              count += open >> lane & 1;
+        }
+        index_t done = 0;
+        for (; done + c->batch_rows <= count; done += c->batch_rows) label_listed(s, waiting + done, c->batch_rows);
+        for (index_t i = done; i < count; i++) waiting[i - done] = waiting[i];
+        count -= done;
+    }
+    for (index_t i = count; i < c->batch_rows; i++) waiting[i] = (int32_t)rows.first;
+    if (count) label_listed(s, waiting, count);
+}
+
+void assign_labels(clustering *c, part *p, span rows, worker *own, const void *context) {
+    (void)context;
+    screen s = open_screen(c, p, own);
+    (c->bounded ? label_unsettled : label_in_order)(&s, rows);
+}
+
+void try_candidates(clustering *c, part *p, span rows, worker *own, const void *context) {
+    (void)context;
+    screen s = open_screen(c, p, own);
+    for (index_t first = rows.first; first < rows.end; first += c->batch_rows) {
+        screen_in_order(&s, first);
+        double *gains = c->block_sums + c->block_count + (p->first + first) / BLOCK_ROWS;
+        for (index_t v = 0, i = first; v < s.tile.vectors && i < rows.end; v++, i += LANES) {
+            const words norms = *(const words *)(p->norms + i);
+            const vector reach = load(p->upper + i) + s.margin;
+            const vector limit = choose(marked_lanes(norms), splat(INFINITY),
+                                        reach * reach * (1 + SLACK) + 256 - __builtin_convertvector(norms, vector));
+            *(words *)(p->labels + i) = every_lane(0);
+            for (index_t t = 0; t < c->table.count; t++) {
+                const vector scores = __builtin_convertvector(s.scores[t * s.tile.vectors + v], vector);
+                for (lane_mask open = lanes_below(scores, limit) & first_scalars(min(LANES, rows.end - i)); open;
+                     open &= open - 1) {
+                    const index_t row = i + __builtin_ctzll(open);
+                    const double gain =
+                        p->nearest[row] - distance_to(c, p->first + row, c->table.exact + t * c->stride);
+                    if (gain > 0) gains[t * c->block_count] += gain, p->labels[row] |= 1 << t;
+                }
+            }
+        }
+    }
+}
+
+index_t list_differences(const int32_t *a, const int32_t *b, index_t count, int32_t *places) {
+    index_t found = 0;
+    for (index_t i = 0; i < count; i += LANES) {
+        const words differ = *(const words *)(a + i) != *(const words *)(b + i);
+        for (lane_mask open = marked_lanes(differ) & first_scalars(min(LANES, count - i)); open; open &= open - 1)
+            places[found++] = (int32_t)i + __builtin_ctzll(open);
+    }
+    return found;
+}

@@ -1,0 +1,109 @@
+/* Exact sums of each cluster's points. A value is cut into limbs on fixed binary places, each so short that adding all
+ * the points never rounds. So the order of additions does not matter, a point can be taken out again exactly, and a far
+ * outlier costs the others nothing. The limbs span from the largest value down to the last bit of the smallest.
+ *
+ * An array of sums holds each cluster's limbs, then each cluster's count. */
+#include <math.h>
+
+#include "rows.h"
+
+enum { MOST_LIMBS = 128 };
+
+void choose_limbs(clustering *c, const double sizes[2]) {
+    const int digits = c->points.type == ATTUNE_FLOAT ? FLT_MANT_DIG : DBL_MANT_DIG;
+    c->top_exponent = sizes[1] > 0 ? ilogb(sizes[1]) + 1 : 0;
+    c->limb_bits = 50 - ilogb((double)c->points.rows);
+    const int last_bit = sizes[1] > 0 ? (int)max(ilogb(sizes[0]) - digits + 1, DBL_MIN_EXP - DBL_MANT_DIG) : -1;
+    c->limbs = pieces(c->top_exponent - last_bit, c->limb_bits);
+}
+
+index_t sums_size(const clustering *c) { return c->k * (c->limbs * c->stride + 1); }
+
+double cluster_size(const clustering *c, index_t cluster) { return c->totals[c->k * c->limbs * c->stride + cluster]; }
+
+/* Adding one of these and taking it away rounds a value to the last place of its limb. */
+typedef struct {
+    index_t limbs, stride, counts;
+    double rounders[MOST_LIMBS];
+} cutter;
+
+static void make_cutter(const clustering *c, cutter *cut) {
+    cut->limbs = c->limbs, cut->stride = c->stride, cut->counts = c->k * c->limbs * c->stride;
+    for (int limb = 0; limb + 1 < c->limbs; limb++)
+        cut->rounders[limb] = ldexp(1.5, c->top_exponent - (limb + 1) * c->limb_bits + DBL_MANT_DIG - 1);
+}
+
+INLINE void add_point(const cutter *cut, const attune_points *points, index_t row, double *sums, index_t cluster,
+                      double sign) {
+    const index_t limbs = cut->limbs, stride = cut->stride;
+    for (index_t j = 0; j < stride; j += WIDTH) {
+        vector rest = load_coordinates(points, row, j);
+        double *sum = sums + cluster * limbs * stride + j;
+        for (index_t limb = 0; limb + 1 < limbs; limb++, sum += stride) {
+            const vector piece = (rest + cut->rounders[limb]) - cut->rounders[limb];
+            store(sum, fused(piece, splat(sign), load(sum)));
+            rest -= piece;
+        }
+        store(sum, fused(rest, splat(sign), load(sum)));
+    }
+    sums[cut->counts + cluster] += sign;
+}
+
+void move_point(const clustering *c, const attune_points *points, index_t row, double *sums, index_t from, index_t to) {
+    cutter cut;
+    make_cutter(c, &cut);
+    add_point(&cut, points, row, sums, from, -1), add_point(&cut, points, row, sums, to, 1);
+}
+
+void count_moves(clustering *c, part *p, span rows, worker *own, const void *context) {
+    (void)context;
+    enum { AHEAD = 6 };
+    const attune_points points = c->points;
+    const index_t row_bytes = c->d * (points.type == ATTUNE_FLOAT ? 4 : 8);
+    cutter cut;
+    make_cutter(c, &cut);
+    for (index_t first = rows.first; first < rows.end; first += 8 * BLOCK_ROWS) {
+        int32_t moved[8 * BLOCK_ROWS];
+        const int32_t *labels = p->labels + first;
+        int32_t *counted = p->counted + first;
+        const index_t count = list_differences(labels, counted, min(8 * BLOCK_ROWS, rows.end - first), moved);
+        for (index_t m = 0; m < count; m++) {
+            const index_t i = moved[m], row = p->first + first + i;
+            for (index_t byte = 0; byte < min(row_bytes, 512); byte += CACHE_LINE)
+                fetch(points.values, (p->first + first + moved[min(count - 1, m + AHEAD)]) * row_bytes + byte);
+            if (counted[i] >= 0) add_point(&cut, &points, row, own->sums, counted[i], -1);
+            if (labels[i] >= 0) add_point(&cut, &points, row, own->sums, labels[i], 1);
+            counted[i] = labels[i];
+        }
+    }
+}
+
+void total_sums(clustering *c) {
+    const index_t size = sums_size(c);
+    memcpy(c->totals, c->workers[0].sums, size * sizeof *c->totals);
+    for (int w = 1; w < c->sum_count; w++)
+        for (index_t i = 0; i < size; i += WIDTH)
+            store(c->totals + i, load(c->totals + i) + load(c->workers[w].sums + i));
+    add_among_peers(c, c->totals, size);
+}
+
+/* The limbs are added with their rounding errors kept, and the quotient is corrected once, so that the mean of equal
+ * points is that point. An empty cluster keeps its centre. */
+void take_means(clustering *c) {
+    for (index_t cluster = 0; cluster < c->k; cluster++) {
+        const double size = cluster_size(c, cluster);
+        for (index_t j = 0; size > 0 && j < c->stride; j += WIDTH) {
+            vector high = splat(0), low = splat(0);
+            for (index_t limb = 0; limb < c->limbs; limb++) {
+                const vector term = load(c->totals + (cluster * c->limbs + limb) * c->stride + j), next = high + term,
+                             taken = next - high;
+                low += (high - (next - taken)) + (term - taken), high = next;
+            }
+            const vector rough = high / size;
+            vector left;
+            UNROLLED for (int lane = 0; lane < WIDTH; lane++) left[lane] =
+                __builtin_fma(-rough[lane], size, high[lane]);
+            store(c->centres + cluster * c->stride + j, rough + (left + low) / size);
+        }
+    }
+}

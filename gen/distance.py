@@ -1,0 +1,69 @@
+"""Writes the distance tiles of k-means.
+
+Points and centres are 16-bit integers, two coordinates to a lane, so the arithmetic is exact. A lane is a point. A tile
+takes every centre in turn, a few at a time, and ends in a running minimum. apps/kmeans/tiles.h defines the arguments.
+"""
+
+from __future__ import annotations
+
+from .code import Code
+from .isa import InstructionSet, PairProduct
+from .tiles import plus
+
+HEIGHTS = (1, 2, 3)
+
+
+def width_for(isa: InstructionSet, vectors: int) -> int:
+    """Each vector of points also holds its best score, its second best and a label."""
+    return max(2, min(8, (isa.registers - 4 * vectors - 2) // vectors))
+
+
+def add_tile(code: Code, name: str, product: str, vectors: int, centres: int) -> None:
+    points, sums = range(vectors), [(v, j) for j in range(centres) for v in range(vectors)]
+    with code.block(
+        f"static void {name}(const centre_table *table, const words *points, ranking *ranks, words *scores)"
+    ):
+        code.add("const int32_t *centres = table->pairs;")
+        code.listed("ranking ", (f"r{v} = no_ranking()" for v in points), ";")
+        with code.block(f"for (index_t first = 0; first < table->count; first += {centres})"):
+            code.listed("words ", (f"s{v}{j} = every_lane(table->norms[first + {j}])" for v, j in sums), ";")
+            with code.block(f"for (index_t p = 0; p < table->depth; p++, centres += {centres})"):
+                code.listed("const words ", (f"x{v} = points[p * {vectors} + {v}]" for v in points), ";")
+                code.flow(f"s{v}{j} = {product}(s{v}{j}, x{v}, every_lane(centres[{j}]));" for v, j in sums)
+            code.flow(f"r{v} = ranked(r{v}, s{v}{j}, table->names[first + {j}]);" for v, j in sums)
+            code.flow(f"scores[first * {vectors}{plus(j, str(vectors))} + {v}] = s{v}{j};" for v, j in sums)
+        code.flow(f"ranks[{v}] = r{v};" for v in points)
+
+
+def add_family(code: Code, isa: InstructionSet, way: PairProduct) -> str:
+    name, attribute = f"with_{way.feature or isa.name}", f'__attribute__((target("{way.feature}")))' * bool(way.feature)
+    code.add("", *[attribute] * bool(attribute))
+    with code.block(f"INLINE words add_pairs_{name}(words s, words a, words b)"):
+        code.add(*way.lines)
+    for vectors in HEIGHTS:
+        code.add("", *[attribute] * bool(attribute))
+        add_tile(code, f"{name}_{vectors}", f"add_pairs_{name}", vectors, width_for(isa, vectors))
+    tiles = (f"{{{name}_{v}, {v}, {width_for(isa, v)}}}" for v in HEIGHTS)
+    code.listed(f"static const distance_tile {name}[] = {{", tiles, "};")
+    return name
+
+
+def distance_source(isa: InstructionSet) -> str:
+    code = Code(__name__, f"distance tiles, {isa.name}")
+    code.add('#include "../apps/kmeans/tiles.h"', "")
+    for name, lines in (("least", isa.least_words), ("most", isa.most_words)):
+        with code.block(f"INLINE words {name}(words a, words b)"):
+            code.add(*lines)
+    code.add("", "/* Of equal scores the first stays best. */")
+    with code.block("INLINE ranking ranked(ranking r, words score, int32_t name)"):
+        code.add(
+            "const words better = score < r.best, names = (every_lane(name) & better) | (r.name & ~better);",
+            "return (ranking){least(r.best, score), least(r.second, most(r.best, score)), names};",
+        )
+    families = {way.feature: add_family(code, isa, way) for way in isa.pair_products}
+    code.add("")
+    with code.block("distance_tile choose_distance_tile(index_t vectors)"):
+        for feature, name in families.items():
+            condition = f'if (__builtin_cpu_supports("{feature}")) ' * bool(feature)
+            code.add(f"{condition}return {name}[vectors - 1];")
+    return code.text()
