@@ -8,3 +8,9 @@ build/libexec/predict_schedule: build/obj/bench/predict_schedule.o $(filter-out 
 .PHONY: predict
 predict: build/libexec/predict_schedule
 	@$< $(ORDERS)
+
+MPIRUN = mpirun --oversubscribe
+
+.PHONY: bench-mpi
+bench-mpi: build/bin/attune-mpi
+	@$(PYTHON) -B $(srcdir)/bench/schedules.py $< $(MPIRUN)

@@ -17,8 +17,12 @@ build/tests/parts: $(filter-out %/main.o,$(TUNER_OBJECTS)) $(addprefix build/obj
     tests/programs/test_tuner.o tests/programs/test_runtime.o kernels/runtime/cores.o kernels/runtime/partition.o)
 	$(call link,$(TUNER_LIBS))
 
+build/tests/library-apps: $(addprefix build/obj/tests/,library/check.o programs/test_kmeans.o programs/test_readers.o) \
+    $(KMEANS_OBJECTS) $(READER_OBJECTS) $(CORE_OBJECTS) $(TUNED_OBJECTS)
+	$(call link,$(LIBRARY_LIBS))
+
 .PHONY: check check-programs
-check-programs: $(ALIASES) $(HEADERS) $(PRECISIONS:%=build/tests/library-%)
+check-programs: $(ALIASES) $(HEADERS) $(addprefix build/tests/library-,$(PRECISIONS) apps)
 
 check:
 	@$(MAKE) -s $(JOBS) all check-programs build/tests/parts

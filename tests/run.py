@@ -5,7 +5,7 @@ import time
 import unittest
 from collections import Counter
 
-from support import BUILD, SLEEPY_WORKERS, SOURCE, attempt, in_parallel, run
+from support import BUILD, SLEEPY_WORKERS, SOURCE, attempt, in_parallel, library_tests, run
 
 sys.path.insert(0, str(SOURCE))
 WANTED = sys.argv[1] if len(sys.argv) > 1 else ""
@@ -39,7 +39,7 @@ def flatten(suite):
     return [suite] if isinstance(suite, unittest.TestCase) else [test for part in suite for test in flatten(part)]
 
 
-programs = [*sorted(BUILD.glob("tests/library-?")), BUILD / "tests/parts"]
+programs = [*library_tests(BUILD), BUILD / "tests/parts"]
 c_tests = [(program, name) for program in programs for name in run(program).split()]
 outcomes = Counter(in_parallel(run_c_test, [test for test in c_tests if WANTED in f"{test[0].name}.{test[1]}"]))
 python_tests = flatten(unittest.defaultTestLoader.discover(str(SOURCE / "tests")))

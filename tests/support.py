@@ -22,6 +22,12 @@ atexit.register(shutil.rmtree, SCRATCH, ignore_errors=True)
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "ONLY")}
 # Tests run side by side, with more threads than cores: spinning workers would starve each other.
 SLEEPY_WORKERS = {"OMP_WAIT_POLICY": "passive", "KMP_BLOCKTIME": "0"}
+# Open MPI reads these, and other launchers ignore them: ranks talk through shared memory alone.
+ENVIRONMENT.update(
+    OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1", OMPI_MCA_rmaps_base_oversubscribe="1"
+)
+ENVIRONMENT.update(OMPI_MCA_btl="self,vader", OMPI_MCA_pml="ob1", OMPI_MCA_osc="sm")
+MPIRUN = "mpirun", "-n"
 CC = os.environ.get("CC", "cc").split()
 
 
@@ -88,10 +94,20 @@ def in_parallel(function, items):
         return list(pool.map(function, items))
 
 
-def run_library_tests(build, launcher=(), env=None):
-    programs = sorted(build.folder.glob("build/tests/library-?"))
+def library_tests(build_folder):
+    return [build_folder / f"tests/library-{name}" for name in ("s", "d", "c", "z", "apps")]
+
+
+def leaks_in_refusals(test):
+    """A reader that refuses a file ends the program, so it frees nothing."""
+    return {"ASAN_OPTIONS": "detect_leaks=0"} if test[1].startswith("damaged_") else {}
+
+
+def run_library_tests(build, launcher=()):
+    programs = library_tests(build.folder / "build")
     tests = [(program, name) for program in programs for name in run(*launcher, program).split()]
-    assert len(programs) == 4 and tests
+    assert tests
     in_parallel(
-        lambda test: run(*launcher, *test, env={"ATTUNE_TEST_SLOW": "1", **SLEEPY_WORKERS, **(env or {})}), tests
+        lambda test: run(*launcher, *test, env={"ATTUNE_TEST_SLOW": "1", **SLEEPY_WORKERS, **leaks_in_refusals(test)}),
+        tests,
     )

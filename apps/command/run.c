@@ -25,7 +25,12 @@ static void prefer_libraries(bool preload) {
     put_first("LD_LIBRARY_PATH", folder);
     /* R puts its own folders ahead of the user's. */
     put_first("R_LD_LIBRARY_PATH", folder);
-    if (preload) put_first("LD_PRELOAD", access(lapack, R_OK) == 0 ? "libblas.so.3:liblapack.so.3" : "libblas.so.3");
+    /* Whole paths, or a program's RPATH would find its own libraries under these names. */
+    if (preload && strchr(folder, ' ')) errx(1, "LD_PRELOAD cannot name %s, because of its space", folder);
+    if (preload && access(lapack, R_OK) == 0) put_first("LD_PRELOAD", lapack);
+    char *blas = formatted("%s/libblas.so.3", folder);
+    if (preload) put_first("LD_PRELOAD", blas);
+    free(blas);
     free(folder), free(lapack);
 }
 

@@ -125,6 +125,19 @@ static bool is_numbered_header(const char *name, const row_reader *r, const samp
     return false;
 }
 
+/* Leaves the caller's cells as they were. */
+static bool header_follows(row_reader r, int64_t count) {
+    r.cells = zeroed(MOST_CELLS, sizeof *r.cells);
+    bool found = false;
+    for (int ahead = 0; ahead < 4 && !found && next_row(&r); ahead++) {
+        const int64_t words = count_kind(&r, TEXT, NULL), numbers = count_kind(&r, NUMBER, NULL);
+        if (numbers && !words) break;
+        found = r.count == count && words && !numbers;
+    }
+    free(r.cells);
+    return found;
+}
+
 static void take_header(text_layout *layout, const row_reader *r) {
     const int64_t shift = layout->count - r->count; /* R's write.table has no cell above the row names */
     layout->lone_name = r->count == 1;
@@ -161,7 +174,7 @@ text_layout find_layout(input_file in, const table_options *options) {
     row_reader above = {0};
     for (layout.data = r; next_row(&r); above = layout.data, layout.data = r) {
         const bool full = r.count == layout.count, words = count_kind(&r, TEXT, full ? s.numeric : NULL) > 0;
-        if (!full && words) continue;
+        if (words && (!full || header_follows(r, layout.count))) continue;
         if (!full || count_kind(&r, NUMBER, s.numeric) == 0) {
             if (words) continue;
             break;

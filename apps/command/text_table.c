@@ -13,7 +13,7 @@ typedef struct {
 /* What the numbers so far say about the file. */
 typedef struct {
     place point, comma;
-    bool comma_is_decimal, any_fraction, counts_rows;
+    bool comma_is_decimal, point_is_decimal, any_fraction, counts_rows;
 } evidence;
 
 __attribute__((noreturn)) static void refuse(const table *t, const text_layout *layout, place at, const char *fault) {
@@ -48,6 +48,7 @@ static void read_row(table *t, const text_layout *layout, const row_reader *r, c
                    "thousands marks, or --header if this line is one");
         if (marks & HAS_POINT && !seen->point.line) seen->point = at;
         if (marks & HAS_COMMA && !seen->comma.line) seen->comma = at;
+        seen->point_is_decimal |= (marks & (HAS_POINT | COULD_BE_THOUSANDS)) == HAS_POINT;
         seen->comma_is_decimal |= (marks & (HAS_COMMA | COULD_BE_THOUSANDS)) == HAS_COMMA,
             seen->any_fraction |= marks != 0;
     }
@@ -60,6 +61,9 @@ static void check_marks(const table *t, const text_layout *layout, const table_o
     if (!options->decimal && seen->comma.line && !seen->comma_is_decimal && layout->data.separator != ';')
         refuse(t, layout, seen->comma,
                "could have a decimal comma or a thousands mark; give the decimal mark with --decimal");
+    if (!options->decimal && seen->point.line && !seen->point_is_decimal && layout->data.separator == ';')
+        refuse(t, layout, seen->point,
+               "could have a decimal point or a thousands mark; give the decimal mark with --decimal");
     if (!options->separator && layout->data.separator == ',' && layout->count == 2 && layout->lone_name &&
         !seen->any_fraction)
         fail("%s could be two columns, or one with decimal commas; add --separator ',' for two or --separator ';' for "

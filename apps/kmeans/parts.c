@@ -8,14 +8,14 @@
 #include "tuning.h"
 
 /* Arrays are aligned, and padded so that vector loops may run past their end. The size is kept just before each. */
-enum { PADDING = 256, HUGE_PAGE = 2 << 20 };
+enum { PADDING = 256, MAPPED = 64 << 10, HUGE_PAGE = 2 << 20 };
 
 void *allocate(clustering *c, index_t count, size_t size) {
     const size_t bytes = round_up(count * (index_t)size + CACHE_LINE + PADDING, CACHE_LINE);
-    char *block = bytes < HUGE_PAGE ? aligned_alloc(CACHE_LINE, bytes)
-                                    : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *block = bytes < MAPPED ? aligned_alloc(CACHE_LINE, bytes)
+                                 : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (!block || block == MAP_FAILED) return c->out_of_memory = true, NULL;
-    if (bytes < HUGE_PAGE) memset(block, 0, bytes);
+    if (bytes < MAPPED) memset(block, 0, bytes);
     else madvise(block, bytes, MADV_HUGEPAGE);
     *(size_t *)block = bytes;
     return block + CACHE_LINE;
@@ -24,7 +24,7 @@ void *allocate(clustering *c, index_t count, size_t size) {
 void release(void *memory) {
     if (!memory) return;
     size_t *block = (size_t *)((char *)memory - CACHE_LINE);
-    if (*block < HUGE_PAGE) free(block);
+    if (*block < MAPPED) free(block);
     else munmap(block, *block);
 }
 
@@ -35,6 +35,10 @@ bool take_part(clustering *c, part *p) {
     p->labels = p->norms + rows, p->counted = p->labels + rows, p->pairs = p->counted + rows;
     p->upper = (float *)(p->pairs + rows * c->table.depth), p->lower = p->upper + rows,
     p->nearest = (double *)(p->lower + rows);
+#ifdef MADV_POPULATE_WRITE /* one call is cheaper than a fault for each page; large arrays are left to the threads */
+    const size_t used = (char *)p->upper - (char *)p->norms;
+    if (used >= MAPPED && used < HUGE_PAGE) madvise((char *)p->norms - CACHE_LINE, used, MADV_POPULATE_WRITE);
+#endif
     memset(p->counted, -1, rows * sizeof *p->counted);
     for (int w = 0; w < c->worker_count; w++) c->workers[w].extremes[0] = c->workers[w].extremes[1] = 0;
     over_part(c, p, c->worker_count, 10 + (double)c->d, round_points, NULL);

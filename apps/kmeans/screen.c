@@ -14,13 +14,24 @@ void choose_screen(clustering *c) {
     const distance_tile tile = chosen_tile();
     c->batch_rows = tile.vectors * LANES, c->batch_centres = tile.centres;
     c->table.depth = pieces(c->d, 2);
-    c->bounded = c->k * (c->table.depth + 3) > attune_s_tuned.bounded_work + 8 * c->table.depth;
+    c->bounded = c->k * (c->table.depth + 3) > attune_s_tuned.bounded_work + 16 * c->table.depth;
 }
 
 size_t screen_room(const clustering *c) {
     return c->batch_rows * sizeof(int32_t) *
            (round_up(c->table.depth, LANES) + round_up(max(c->k, MOST_TRIALS), c->batch_centres));
 }
+
+/* A close call waits here while its row is fetched from memory. A point's candidates are next to each other. */
+enum { MOST_WAITING = 64 };
+typedef struct {
+    int count;
+    struct {
+        int32_t row, centre;
+    } waiting[MOST_WAITING];
+    int32_t row; /* the last that was measured, and its least distance so far */
+    double least;
+} close_calls;
 
 typedef struct {
     clustering *c;
@@ -29,10 +40,16 @@ typedef struct {
     words *packed, *scores;
     float margin; /* the most by which a distance on the grid can be wrong */
     ranking ranks[MOST_DISTANCE_VECTORS];
+    close_calls close;
 } screen;
 
 static screen open_screen(clustering *c, part *p, worker *own) {
-    screen s = {.c = c, .p = p, .tile = chosen_tile(), .packed = own->room, .margin = p->error + c->table.error};
+    screen s = {.c = c,
+                .p = p,
+                .tile = chosen_tile(),
+                .packed = own->room,
+                .margin = p->error + c->table.error,
+                .close.row = -1};
     s.scores = s.packed + s.tile.vectors * round_up(c->table.depth, LANES);
     return s;
 }
@@ -70,21 +87,46 @@ INLINE lane_mask marked_lanes(words marks) {
     return ~equal_lanes((vector)(marks & OFF_GRID), splat(0)) & first_scalars(LANES);
 }
 
-/* Measures every centre that the screen cannot rule out. Returns the nearest, with its distance in grid units. */
-static int32_t settle(const screen *s, index_t row, index_t place, int32_t favourite, float *upper) {
+/* Candidates come in order, so a tie goes to the lowest. */
+static void settle_close_calls(screen *s) {
+    const clustering *c = s->c;
+    close_calls *q = &s->close;
+    double measured[MOST_WAITING];
+    for (int w = 0; w < q->count; w++)
+        measured[w] = distance_to(c, s->p->first + q->waiting[w].row, c->centres + q->waiting[w].centre * c->stride);
+    for (int w = 0; w < q->count; w++) {
+        const int32_t row = q->waiting[w].row;
+        const bool better = (row != q->row) | (measured[w] < q->least);
+        q->row = row, q->least = better ? measured[w] : q->least;
+        s->p->labels[row] = better ? q->waiting[w].centre : s->p->labels[row];
+        if (c->bounded) s->p->upper[row] = (float)fmin(FLT_MAX, sqrt(q->least) * c->scale * (1 + SLACK));
+    }
+    q->count = 0;
+}
+
+/* Queues every centre that the screen cannot rule out. `upper` bounds the distance to a favourite on the grid. */
+static void call_close(screen *s, index_t row, index_t place, int32_t favourite, float upper) {
     const clustering *c = s->c;
     const int32_t norm = s->p->norms[row], *scores = (const int32_t *)s->scores + place;
-    int32_t best = favourite;
-    double least = distance_to(c, s->p->first + row, c->centres + best * c->stride);
-    const double reach = sqrt(least) * c->scale + s->margin;
-    const int32_t limit = norm == OFF_GRID ? INT32_MAX : (int32_t)fmin(INT32_MAX, reach * reach + 1 - norm);
-    for (int32_t centre = 0; centre < c->k; centre++, scores += c->batch_rows) {
-        if (*scores > limit || centre == favourite) continue;
-        const double distance = distance_to(c, s->p->first + row, c->centres + centre * c->stride);
-        if (distance < least || (distance == least && centre < best)) least = distance, best = centre;
+    const index_t row_bytes = c->d * (c->points.type == ATTUNE_FLOAT ? 4 : 8), k = c->k, step = c->batch_rows;
+    for (index_t byte = 0; byte < min(row_bytes, 1024); byte += CACHE_LINE)
+        fetch(c->points.values, (s->p->first + row) * row_bytes + byte);
+    double reach = (double)upper + s->margin;
+    if (favourite & OFF_GRID)
+        reach = sqrt(distance_to(c, s->p->first + row, c->centres + (favourite - OFF_GRID) * c->stride)) * c->scale +
+                s->margin;
+    const double square = reach * reach + 1 - norm;
+    const int32_t limit = norm == OFF_GRID || square >= INT32_MAX ? INT32_MAX : (int32_t)square;
+    for (index_t first = 0; first < k; first += 64) {
+        uint64_t open = 0;
+        for (index_t centre = min(k, first + 64) - 1; centre >= first; centre--)
+            open = 2 * open + (scores[centre * step] <= limit);
+        for (; open; open &= open - 1) {
+            if (s->close.count == MOST_WAITING) settle_close_calls(s);
+            s->close.waiting[s->close.count].row = (int32_t)row,
+            s->close.waiting[s->close.count++].centre = (int32_t)first + __builtin_ctzll(open);
+        }
     }
-    *upper = (float)fmin(FLT_MAX, sqrt(least) * c->scale * (1 + SLACK));
-    return best;
 }
 
 static void label_in_order(screen *s, span rows) {
@@ -94,13 +136,13 @@ static void label_in_order(screen *s, span rows) {
         for (index_t v = 0, i = first; v < s->tile.vectors && i < rows.end; v++, i += LANES) {
             const ranking r = s->ranks[v];
             const words norms = *(const words *)(p->norms + i);
-            const lane_mask clear = lanes_below(distances(r.best, norms) + 2 * s->margin, distances(r.second, norms));
+            const vector upper = distances(r.best, norms) + s->margin;
+            const lane_mask clear = lanes_below(upper + s->margin, distances(r.second, norms));
             *(words *)(p->labels + i) = r.name & ~OFF_GRID;
-            float unused;
             for (lane_mask open = (~clear | marked_lanes(norms | r.name)) & first_scalars(min(LANES, rows.end - i));
                  open; open &= open - 1) {
                 const int lane = __builtin_ctzll(open);
-                p->labels[i + lane] = settle(s, i + lane, v * LANES + lane, p->labels[i + lane], &unused);
+                call_close(s, i + lane, v * LANES + lane, r.name[lane], upper[lane]);
             }
         }
     }
@@ -120,9 +162,8 @@ static void label_listed(screen *s, const int32_t *rows, index_t count) {
             const int32_t i = rows[lane], favourite = r.name[lane] & ~OFF_GRID;
             p->labels[i] = favourite, p->upper[i] = upper[lane], p->lower[i] = lower[lane];
             if (clear >> lane & 1) continue;
-            p->labels[i] = settle(s, i, v * LANES + lane, favourite, &p->upper[i]);
-            if (p->labels[i] != favourite) p->lower[i] = best[lane] - s->margin;
-            if (norms[lane] == OFF_GRID) p->lower[i] = 0;
+            p->lower[i] = norms[lane] == OFF_GRID ? 0 : best[lane] - s->margin; /* the favourite may lose */
+            call_close(s, i, v * LANES + lane, r.name[lane], upper[lane]);
         }
     }
 }
@@ -157,6 +198,7 @@ void assign_labels(clustering *c, part *p, span rows, worker *own, const void *c
     (void)context;
     screen s = open_screen(c, p, own);
     (c->bounded ? label_unsettled : label_in_order)(&s, rows);
+    settle_close_calls(&s);
 }
 
 void try_candidates(clustering *c, part *p, span rows, worker *own, const void *context) {
@@ -187,9 +229,11 @@ void try_candidates(clustering *c, part *p, span rows, worker *own, const void *
 
 index_t list_differences(const int32_t *a, const int32_t *b, index_t count, int32_t *places) {
     index_t found = 0;
-    for (index_t i = 0; i < count; i += LANES) {
-        const words differ = *(const words *)(a + i) != *(const words *)(b + i);
-        for (lane_mask open = marked_lanes(differ) & first_scalars(min(LANES, count - i)); open; open &= open - 1)
+    for (index_t i = 0; i < count; i += 64) {
+        uint64_t open = 0;
+        UNROLLED for (int lane = 0; lane < 64; lane += LANES) open |=
+            marked_lanes(*(const words *)(a + i + lane) != *(const words *)(b + i + lane)) << lane;
+        for (open &= first_scalars(min(64, count - i)); open; open &= open - 1)
             places[found++] = (int32_t)i + __builtin_ctzll(open);
     }
     return found;

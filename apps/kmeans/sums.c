@@ -33,46 +33,51 @@ static void make_cutter(const clustering *c, cutter *cut) {
         cut->rounders[limb] = ldexp(1.5, c->top_exponent - (limb + 1) * c->limb_bits + DBL_MANT_DIG - 1);
 }
 
-INLINE void add_point(const cutter *cut, const attune_points *points, index_t row, double *sums, index_t cluster,
-                      double sign) {
-    const index_t limbs = cut->limbs, stride = cut->stride;
+/* Either cluster may be -1, for none. `limbs` is the cutter's, or that number as a constant. */
+INLINE void transfer(const cutter *cut, index_t limbs, const attune_points *points, index_t row, double *sums,
+                     index_t from, index_t to) {
+    const index_t stride = cut->stride;
+    double *loser = sums + max(0, from) * limbs * stride, *winner = sums + max(0, to) * limbs * stride;
     for (index_t j = 0; j < stride; j += WIDTH) {
         vector rest = load_coordinates(points, row, j);
-        double *sum = sums + cluster * limbs * stride + j;
-        for (index_t limb = 0; limb + 1 < limbs; limb++, sum += stride) {
-            const vector piece = (rest + cut->rounders[limb]) - cut->rounders[limb];
-            store(sum, fused(piece, splat(sign), load(sum)));
+        for (index_t limb = 0, at = j; limb < limbs; limb++, at += stride) {
+            const vector piece = limb + 1 < limbs ? (rest + cut->rounders[limb]) - cut->rounders[limb] : rest;
+            if (from >= 0) store(loser + at, load(loser + at) - piece);
+            if (to >= 0) store(winner + at, load(winner + at) + piece);
             rest -= piece;
         }
-        store(sum, fused(rest, splat(sign), load(sum)));
     }
-    sums[cut->counts + cluster] += sign;
+    if (from >= 0) sums[cut->counts + from]--;
+    if (to >= 0) sums[cut->counts + to]++;
 }
 
 void move_point(const clustering *c, const attune_points *points, index_t row, double *sums, index_t from, index_t to) {
     cutter cut;
     make_cutter(c, &cut);
-    add_point(&cut, points, row, sums, from, -1), add_point(&cut, points, row, sums, to, 1);
+    transfer(&cut, cut.limbs, points, row, sums, from, to);
 }
 
 void count_moves(clustering *c, part *p, span rows, worker *own, const void *context) {
     (void)context;
-    enum { AHEAD = 6 };
+    enum { RUN = 32 * BLOCK_ROWS, LINES_IN_FLIGHT = 32 };
     const attune_points points = c->points;
     const index_t row_bytes = c->d * (points.type == ATTUNE_FLOAT ? 4 : 8);
+    const index_t fetched_bytes = min(row_bytes, LINES_IN_FLIGHT * CACHE_LINE),
+                  ahead = LINES_IN_FLIGHT / pieces(fetched_bytes, CACHE_LINE);
     cutter cut;
     make_cutter(c, &cut);
-    for (index_t first = rows.first; first < rows.end; first += 8 * BLOCK_ROWS) {
-        int32_t moved[8 * BLOCK_ROWS];
+    for (index_t first = rows.first; first < rows.end; first += RUN) {
+        int32_t moved[RUN];
         const int32_t *labels = p->labels + first;
         int32_t *counted = p->counted + first;
-        const index_t count = list_differences(labels, counted, min(8 * BLOCK_ROWS, rows.end - first), moved);
-        for (index_t m = 0; m < count; m++) {
+        const index_t count = list_differences(labels, counted, min(RUN, rows.end - first), moved);
+        for (index_t m = -ahead; m < count; m++) {
+            for (index_t byte = 0; m + ahead < count && byte < fetched_bytes; byte += CACHE_LINE)
+                fetch(points.values, (p->first + first + moved[m + ahead]) * row_bytes + byte);
+            if (m < 0) continue;
             const index_t i = moved[m], row = p->first + first + i;
-            for (index_t byte = 0; byte < min(row_bytes, 512); byte += CACHE_LINE)
-                fetch(points.values, (p->first + first + moved[min(count - 1, m + AHEAD)]) * row_bytes + byte);
-            if (counted[i] >= 0) add_point(&cut, &points, row, own->sums, counted[i], -1);
-            if (labels[i] >= 0) add_point(&cut, &points, row, own->sums, labels[i], 1);
+            if (cut.limbs == 2) transfer(&cut, 2, &points, row, own->sums, counted[i], labels[i]);
+            else transfer(&cut, cut.limbs, &points, row, own->sums, counted[i], labels[i]);
             counted[i] = labels[i];
         }
     }

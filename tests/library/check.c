@@ -26,7 +26,7 @@ void trying(const char *format, ...) {
     va_end(values);
 }
 
-void fail(const char *format, ...) {
+void fail_test(const char *format, ...) {
     va_list values;
     va_start(values, format);
     vfprintf(stderr, format, values);

@@ -112,8 +112,8 @@ wide new_value(const operand *a, char op, int i, int j) { return operated_value(
 void expect_near(wide got, wide wanted, int terms) {
     const wide_real error = wide_absolute(got.re - wanted.re) + wide_absolute(got.im - wanted.im);
     if (error <= EPSILON * (4 + 2 * sqrt(terms)) * (got.size + wanted.size)) return;
-    fail("got (%.17g, %.17g), wanted (%.17g, %.17g)", (double)got.re, (double)got.im, (double)wanted.re,
-         (double)wanted.im);
+    fail_test("got (%.17g, %.17g), wanted (%.17g, %.17g)", (double)got.re, (double)got.im, (double)wanted.re,
+              (double)wanted.im);
 }
 
 void expect_unchanged(const operand *a) {
