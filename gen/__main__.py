@@ -1,15 +1,16 @@
-"""The generator's commands, which configure, make and the tuner run."""
+"""The generator's commands. explain and kernel are for users; configure, make and the tuner run the rest."""
 
 from __future__ import annotations
 
 import argparse
 import json
+import platform
 import re
 import shlex
 import sys
 from pathlib import Path
 
-from . import distance, fronts, headers, settings, tiles, vectors
+from . import distance, fronts, headers, host, nests, settings, takeaway, tiles, vectors
 from .code import replace_file
 from .describe import describe
 from .isa import INSTRUCTION_SETS, PRECISIONS, Target
@@ -33,6 +34,9 @@ def write_sources(args: argparse.Namespace) -> None:
     replace_file(args.out / "include/cblas.h", headers.cblas_header())
     replace_file(args.out / "include/attune_fortran.h", headers.fortran_header())
     replace_file(args.out / "gen/s/distance_tiles.c", distance.distance_source(INSTRUCTION_SETS[args.isa]))
+    replace_file(
+        args.out / "gen/d/ladder.c", nests.ladder_source(settings.model_block(args.caches[0], 8) // 8 * 8 or 8)
+    )
     replace_file(args.out / "gen/settings.h", settings.settings_header())
     replace_file(args.out / "gen/instruction_sets.h", vectors.features_header(args.isa, args.architecture))
     for letter, target in targets(args).items():
@@ -72,6 +76,17 @@ def write_candidate(args: argparse.Namespace) -> None:
     replace_file(args.out, tiles.candidate_source(target, *args.variant))
 
 
+def print_kernel(args: argparse.Namespace) -> None:
+    """Print one kernel as a stand-alone C file."""
+    target = Target(INSTRUCTION_SETS[args.isa or host.usable_sets(platform.machine())[0]], PRECISIONS[args.precision])
+    print(takeaway.takeaway_source(target, args.routine, args.block, args.order, args.shape), end="")
+
+
+def print_explanation(args: argparse.Namespace) -> None:
+    """Print what a routine's dependences allow."""
+    print(nests.explanation(nests.NESTS[args.routine]))
+
+
 def numbers(text: str) -> list[int]:
     return [int(word) for word in re.split("[,-]", text)]
 
@@ -96,6 +111,18 @@ def main() -> None:
         "candidate": write_candidate,
     }.items():
         commands.add_parser(name, help=action.__doc__).set_defaults(action=action)
+    explain, kernel = (
+        commands.add_parser(n, help=a.__doc__) for n, a in (("explain", print_explanation), ("kernel", print_kernel))
+    )
+    explain.set_defaults(action=print_explanation)
+    explain.add_argument("routine", choices=nests.NESTS)
+    kernel.set_defaults(action=print_kernel)
+    kernel.add_argument("routine", choices=nests.NESTS)
+    kernel.add_argument("--precision", choices=PRECISIONS, default="d")
+    kernel.add_argument("--isa", choices=INSTRUCTION_SETS, help="default: this processor's best")
+    kernel.add_argument("--block", type=int, default=192, help="the block size b")
+    kernel.add_argument("--order", default="jki", help="of the loops over blocks; -i runs i backwards")
+    kernel.add_argument("--shape", type=numbers, help="fixed sizes, as m,n,k")
     args = parser.parse_args()
     try:
         args.action(args)

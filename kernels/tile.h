@@ -39,7 +39,6 @@ INLINE index_t vectors_for(index_t rows) { return (index_t)((uint64_t)(rows + WI
 INLINE index_t tile_height(index_t rows, index_t usual) {
     return vectors_for(rows) <= TALLEST ? vectors_for(rows) : usual;
 }
-INLINE index_t strided_height(index_t rows) { return tile_height(rows, tuned.strided_vectors); }
 
 INLINE lane_mask stored_rows(const tile_job *job, index_t rows, index_t column) {
     const index_t diagonal = job->diagonal_row + column;

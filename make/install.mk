@@ -29,6 +29,7 @@ install: all $(NAMES:%=build/lib/lib%.a)
 	install -m 644 $(LIBRARIES) $(NAMES:%=build/lib/lib%.a) $(LIB)
 	cp -Pf $(NAMES:%=build/lib/lib%.so) build/lib/libcblas.so build/lib/libcblas.so.3 $(LIB)
 	install -m 644 $(HEADERS) $(INCLUDE)
+	install build/lib/attune-bench $(LIB)
 	install $(PROGRAMS) $(call to,$(bindir))
 	install -m 644 $(srcdir)/docs/attune.1 $(MANUAL)
 	@$(call pkgconfig,blas,BLAS and CBLAS,-lblas,$(LIBRARY_LIBS))
@@ -39,14 +40,14 @@ install: all $(NAMES:%=build/lib/lib%.a)
 uninstall:
 	rm -f $(foreach name,attune blas cblas lapack,$(LIB)/lib$(name).so $(LIB)/lib$(name).so.[03] $(LIB)/lib$(name).a) \
 	    $(addprefix $(INCLUDE)/,$(notdir $(HEADERS))) $(foreach name,blas kmeans lapack,$(PKGCONFIG)/attune-$(name).pc) \
-	    $(MANUAL)/attune.1 $(call to,$(bindir))/attune $(call to,$(bindir))/attune-mpi
+	    $(LIB)/attune-bench $(MANUAL)/attune.1 $(call to,$(bindir))/attune $(call to,$(bindir))/attune-mpi
 	for folder in $(LIB) $(INCLUDE); do [ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; done
 
 deb:
 	MAKE=$(MAKE) sh $(srcdir)/packaging/make-deb $(VERSION)
 
 SHIPPED = .ci .clang-format .clang-tidy .gitignore CHANGELOG.md LICENSE Makefile README.md configure pyproject.toml \
-    apps bench bindings docs examples gen kernels make packaging probe support tests tune
+    apps bench bindings docs examples gen kernels make packaging probe results/example support tests tune
 
 dist:
 	@mkdir -p build

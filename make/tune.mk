@@ -17,8 +17,18 @@ TUNER_LIBS = $(filter -lhwloc,$(PROBE_LIBS)) -ldl -lm
 build/libexec/tuner: $(TUNER_OBJECTS)
 	$(call link,$(TUNER_LIBS))
 
-build/tune/libtunable.so: $(CORE_OBJECTS) $(call each_precision,build/obj/gen,defaults,.o) build/obj/tune/tunable.o
+build/tune/libtunable.so: $(CORE_OBJECTS) $(call each_precision,build/obj/gen,defaults,.o) build/obj/tune/tunable.o \
+    build/obj/gen/d/ladder.o $(KMEANS_OBJECTS)
 	$(call link,-shared $(LIBRARY_LIBS))
+
+# The plain loops get the compiler's best effort.
+build/gen/d/ladder.c: build/gen/sources.stamp ;
+build/obj/gen/d/ladder.o: private REQUIRED_FLAGS += -O3 -ffp-contract=fast
+
+build/lib/attune-bench: $(call objects_of,tune/bench) $(addprefix build/obj/tune/,call.o process.o rivals.o signatures.o) \
+    build/obj/support/text.o
+	$(call link,-ldl -lm)
+all: build/lib/attune-bench
 
 build/tune/probe.json:
 	build/libexec/probe >$@.part && mv $@.part $@
@@ -30,7 +40,7 @@ build/tune/tiles/%.so:
 	$(GENERATE) --precision=$(*D) --variant=$(*F) --out=$(@:.so=.c) candidate
 	$(COMPILE) $(call typed_flags,$(*D)) $(LDFLAGS) -shared $(@:.so=.c) -o $@.part && mv $@.part $@
 
-.PHONY: tune tune-tools tune-search tune-install report
+.PHONY: bench tune tune-tools tune-search tune-install report
 
 # configure runs again first, in case the processor or compiler has changed.
 tune:
@@ -51,6 +61,7 @@ SOURCES = $(GENERATOR) $(wildcard $(foreach folder,kernels kernels/* support pro
 
 tune-search: export ATTUNE_PROCESSOR = $(PROCESSOR)
 tune-search: export ATTUNE_COMPILER = $(COMPILER)
+tune-search: export ATTUNE_RIVALS = $(RIVALS)
 tune-search: export ATTUNE_FLAGS = $(CFLAGS)
 tune-search:
 	@mkdir -p $(STAGED)
@@ -65,6 +76,10 @@ tune-install:
 	@trap '' INT TERM HUP; $(MAKE) RECORD=$(STAGED)/record.json all && mv $(STAGED)/* $(RESULTS)/ \
 	    && rmdir $(STAGED) && rm -f build/tune/journal build/tune/log
 	@$(REPORT) summary $(RESULTS)/record.json
+
+# A long tune, whose report gives slow rivals and large sizes their time.
+bench:
+	@$(MAKE) tune BUDGET=1800
 
 report:
 	@$(REPORT) write $(or $(RECORD),$(error There is no record yet; run make tune))

@@ -161,9 +161,3 @@ class WithRecord(unittest.TestCase):
             (folder / "record").write_text(text)
             self.assertIn(cause, refusal(source_link() / "configure", "--with-record=record", cwd=folder))
         self.assertIn("cannot be read", refusal(source_link() / "configure", "--with-record=none", cwd=new_folder()))
-
-    def test_names_stay_text_in_the_report(self):
-        path = new_folder() / "record.json"
-        path.write_text(json.dumps({**tuned_build().first_record, "processor": "<script>alert(1)</script>"}))
-        run(sys.executable, "-B", "-m", "tune.report", "write", path, cwd=source_link())
-        self.assertNotIn("<script>", path.with_name("report.html").read_text())

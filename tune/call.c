@@ -4,6 +4,7 @@
 #include <err.h>
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,9 +95,9 @@ static void list_arguments(prepared_call *c, const char *letters) {
 
 double call_flops(const call *shape) { return describe_call(shape).flops * (strchr("cz", shape->routine[0]) ? 4 : 1); }
 
-prepared_call *prepare_call(void *library, const call *shape) {
-    char symbol[sizeof shape->routine + 1];
-    stpcpy(stpcpy(symbol, shape->routine), "_");
+prepared_call *prepare_call(void *library, const call *shape, const char *suffix) {
+    char symbol[64];
+    snprintf(symbol, sizeof symbol, "%s_%s", shape->routine, suffix);
     const signature wanted = describe_call(shape);
     void *routine = dlsym(library, symbol);
     if (!routine || !wanted.arguments) return NULL;

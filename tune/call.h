@@ -14,8 +14,9 @@ typedef struct prepared_call prepared_call;
 
 double call_flops(const call *shape);
 
-/* NULL if the library lacks the routine, or the harness does not know it. Ends the process if memory runs out. */
-prepared_call *prepare_call(void *library, const call *shape);
+/* `suffix` follows the symbol's underscore, to name another version of the routine.
+ * NULL if the library lacks the routine, or the harness does not know it. Ends the process if memory runs out. */
+prepared_call *prepare_call(void *library, const call *shape, const char *suffix);
 void free_call(prepared_call *ready);
 
 /* The best time for one call, from repeating it for about `seconds`, and at least once. */

@@ -5,13 +5,14 @@
 #include <stdlib.h>
 
 #include "../probe/topology.h"
+#include "clock.h"
 #include "journal.h"
 #include "progress.h"
 #include "record.h"
 
 #define INSTALL_SECONDS 4 /* kept back for building the winners and the report */
 #define PROBE_SECONDS 4
-#define MEASURE_SHARE 0.06
+#define MEASURE_SHARE 0.2
 
 int main(int argc, char **argv) {
     if (argc != 5) errx(2, "run this through make tune");
@@ -31,7 +32,7 @@ int main(int argc, char **argv) {
         run_search(&run.outcome, usable);
         confirm_winners(&run.outcome, usable);
         show_heading("measuring the result");
-        measure_library(&run.speeds, &run.outcome, MEASURE_SHARE * usable);
+        measure_library(&run.speeds, &run.outcome, fmin(MEASURE_SHARE * usable, fmax(2, final_deadline() - now())));
     }
     write_record(argv[4], &run);
     return 0;

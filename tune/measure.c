@@ -1,52 +1,139 @@
 #include "measure.h"
 
+#include <dlfcn.h>
 #include <err.h>
 #include <math.h>
 #include <string.h>
 
 #include "../probe/rates.h"
 #include "clock.h"
+#include "progress.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 typedef struct {
     measurements found;
     const search *searched;
-    double deadline;
+    const rival *other;
+    double seconds, deadline;
 } job;
 
-static void measure_call(job *j, int precision, const call *shape) {
-    const variant standard = default_variant(precision);
-    const tuning sides[] = {load_variant(precision, &j->searched->winners[precision]),
-                            load_variant(precision, &standard)};
-    prepared_call *ready = prepare_call(tunable_library(), shape);
-    double best[] = {INFINITY, INFINITY};
-    for (int turn = 0; turn < 6; turn++) {
-        apply_tuning(precision, &sides[turn % 2]);
-        best[turn % 2] = fmin(best[turn % 2], time_call(ready, 1e-3));
-    }
-    free_call(ready);
-    j->found.samples[j->found.count++] = (sample){*shape, best[0], best[1]};
+static call square(char precision, const char *stem, const char *flags, int n) {
+    call shape = {.m = n, .n = n, .k = n};
+    snprintf(shape.routine, sizeof shape.routine, "%c%s", precision, stem);
+    snprintf(shape.flags, sizeof shape.flags, "%s", flags);
+    return shape;
 }
 
-static void measure_all(void *state) {
-    static const int sizes[] = {1000, 500, 100, 30, 8, 200, 60, 16, 4, 1500};
-    static const char *const routines[][2] = {
-        {"gemm", "NN"}, {"trsm", "LLNN"}, {"syrk", "LN"}, {"potrf", "L"}, {"getrf", ""}};
+/* Returns the seconds for a call, or 0 if there was no time for it or no such routine. */
+static double take(job *j, void *library, const char *suffix, const char *version, sample wanted) {
+    prepared_call *ready =
+        now() < j->deadline && j->found.count < MOST_SAMPLES ? prepare_call(library, &wanted.shape, suffix) : NULL;
+    if (!ready) return 0;
+    expect_progress_within(10 + j->seconds);
+    const double patience = j->seconds / 1000;
+    wanted.seconds = time_call(ready, 0);
+    for (int again = 0; again < 2 && wanted.seconds < 20 * patience; again++)
+        wanted.seconds = fmin(wanted.seconds, time_call(ready, patience / 2));
+    free_call(ready);
+    snprintf(wanted.version, sizeof wanted.version, "%s", version);
+    j->found.samples[j->found.count++] = wanted;
+    return wanted.seconds;
+}
+
+static void use_variant(int precision, const variant *settings) {
+    const tuning loaded = load_variant(precision, settings);
+    apply_tuning(precision, &loaded);
+}
+
+static const char *const routines[][2] = {
+    {"gemm", "NN"}, {"trsm", "LLNN"}, {"syrk", "LN"}, {"potrf", "L"}, {"getrf", ""}};
+
+/* Sizes go upwards, and a routine stops when its next would take too long. */
+static void sweep_sizes(job *j, void *library, char precision, size_t routine_count, const char *name) {
+    static const int sizes[] = {4, 8, 16, 30, 60, 100, 200, 500, 1000, 1500, 3000};
+    double last[COUNT(routines)] = {0};
+    for (size_t s = 0; s < COUNT(sizes); s++)
+        for (size_t r = 0; r < routine_count; r++) {
+            if (s > 0 && (last[r] *= pow((double)sizes[s] / sizes[s - 1], 3)) > j->seconds / 30) continue;
+            last[r] = take(j, library, "", name,
+                           (sample){"size", "", square(precision, routines[r][0], routines[r][1], sizes[s]), 1, 0, 0});
+        }
+}
+
+static void measure_sizes(void *state) {
     job *j = state;
     use_threads(1);
-    for (int p = 0; p < PRECISIONS; p++)
+    for (int p = 0; p < PRECISIONS; p++) {
         j->found.peak_gflops[p] = strchr("sc", PRECISION_LETTERS[p]) ? attune_s_peak_gflops() : attune_d_peak_gflops();
-    for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++)
-        for (int p = 0; p < PRECISIONS; p++)
-            for (size_t r = 0; r < sizeof routines / sizeof *routines && now() < j->deadline; r++) {
-                call shape = {.m = sizes[s], .n = sizes[s], .k = sizes[s]};
-                snprintf(shape.routine, sizeof shape.routine, "%c%s", PRECISION_LETTERS[p], routines[r][0]);
-                snprintf(shape.flags, sizeof shape.flags, "%s", routines[r][1]);
-                measure_call(j, p, &shape);
-            }
+        use_variant(p, &j->searched->winners[p]);
+        sweep_sizes(j, tunable_library(), PRECISION_LETTERS[p], p == 0 ? COUNT(routines) : 1, "Attune");
+    }
+}
+
+static void measure_rival(void *state) {
+    job *j = state;
+    expect_progress_within(30);
+    void *library = open_rival(j->other->files, 1);
+    if (library) sweep_sizes(j, library, 'd', COUNT(routines), j->other->name);
+}
+
+static void measure_threads_and_memory(void *state) {
+    job *j = state;
+    void *library = tunable_library();
+    use_variant(0, &j->searched->winners[0]), use_variant(1, &j->searched->winners[1]);
+    const int most = ((int (*)(void))dlsym(library, "attune_get_num_threads"))();
+    use_threads(1);
+    take(j, library, "", "Attune", (sample){"kmeans", "", {"skmeans", "", 16, 200000, 64, 0}, 1, 0, 0});
+    take(j, library, "", "Attune", (sample){"roofline", "", square('d', "axpy", "", 8000000), 1, 0, 0});
+    take(j, library, "", "Attune", (sample){"roofline", "", square('d', "gemv", "N", 3500), 1, 0, 0});
+    for (int threads = 1; threads < 2 * most; threads *= 2) {
+        use_threads((int)min(threads, most));
+        for (size_t r = 0; r < COUNT(routines); r += r ? 1 : 3)
+            take(j, library, "", "Attune",
+                 (sample){"threads", "", square('d', routines[r][0], routines[r][1], 1500), (int)min(threads, most), 0,
+                          0});
+    }
+}
+
+static void measure_ladder(void *state) {
+    job *j = state;
+    void *library = tunable_library();
+    const sample rung = {"ladder", "", square('d', "gemm", "NN", 500), 1, 0, 0};
+    const char *const loops[] = {"ijk", "ikj", "jik", "jki", "kij", "kji", "blocked"};
+    use_threads(1);
+    for (size_t i = 0; i < COUNT(loops); i++) take(j, library, loops[i], loops[i], rung);
+    variant tiles_alone = default_variant(0);
+    const setting unlimited[] = {SET_block_depth, SET_block_rows, SET_pack_a, SET_pack_split_a, SET_pack_colliding_a};
+    for (size_t i = 0; i < COUNT(unlimited); i++) tiles_alone = with_setting(tiles_alone, unlimited[i], INT32_MAX);
+    use_variant(0, &tiles_alone), take(j, library, "", "register tiles", rung);
+    use_variant(0, &j->searched->winners[0]), take(j, library, "", "tuned", rung);
+    for (int i = 0; i < 4; i++)
+        take(j, library, i % 2 ? "" : "unblocked", i % 2 ? "blocked" : "unblocked",
+             (sample){"ladder", "", square('d', i < 2 ? "getrf" : "potrf", "U", 500), 1, 0, 0});
+    use_threads(0), take(j, library, "", "threaded", rung);
+
+    use_threads(1);
+    int *block = dlsym(library, "attune_model_block");
+    for (*block = 256; *block >= 4; *block /= 2)
+        take(j, library, "model", "Attune", (sample){"model", "", {"dgemm", "NN", 256, 3000, 3000, 0}, 1, *block, 0});
+}
+
+/* A study that fails keeps what it had measured. Only our own failure ends the tune. */
+static void run_study(job *j, void (*study)(void *), const char *name, double seconds) {
+    show_step("  %s", name);
+    j->deadline = now() + seconds;
+    if (run_apart(study, j, sizeof *j) == FAILED && !j->other) errx(1, "the library failed while timing %s", name);
 }
 
 void measure_library(measurements *found, const search *s, double seconds) {
-    job j = {.searched = s, .deadline = now() + seconds};
-    if (run_apart(measure_all, &j, sizeof j) != FINISHED) errx(1, "the library failed while it was being timed");
+    static job j;
+    j = (job){.searched = s, .seconds = seconds / 4};
+    j.found.rival_count = find_rivals(j.found.rivals);
+    run_study(&j, measure_sizes, "sizes", 0.2 * seconds);
+    run_study(&j, measure_threads_and_memory, "threads", 0.15 * seconds);
+    run_study(&j, measure_ladder, "the ladder", 0.25 * seconds);
+    for (j.other = j.found.rivals; j.other < j.found.rivals + j.found.rival_count; j.other++)
+        run_study(&j, measure_rival, j.other->name, 0.4 * seconds / j.found.rival_count);
     *found = j.found;
 }

@@ -71,13 +71,22 @@ static void write_speeds(json *out, const measurements *speeds) {
     json_row(out, "peak_gflops");
     for (int p = 0; p < PRECISIONS && speeds->count; p++) json_number(out, letter(p), speeds->peak_gflops[p]);
     json_end(out);
+    json_list(out, "rivals");
+    for (const rival *r = speeds->rivals; r < speeds->rivals + speeds->rival_count; r++) {
+        json_row(out, NULL);
+        json_text(out, "name", r->name), json_boolean(out, "system", r->system);
+        json_end(out);
+    }
+    json_end(out);
     json_list(out, "speeds");
     for (const sample *s = speeds->samples; s < speeds->samples + speeds->count; s++) {
         json_row(out, NULL);
-        json_text(out, "routine", s->shape.routine);
-        json_integer(out, "n", s->shape.n);
-        json_number(out, "gflops", 1e-9 * call_flops(&s->shape) / s->tuned_seconds);
-        json_number(out, "default_gflops", 1e-9 * call_flops(&s->shape) / s->default_seconds);
+        json_text(out, "study", s->study), json_text(out, "version", s->version),
+            json_text(out, "routine", s->shape.routine);
+        json_integer(out, "m", s->shape.m), json_integer(out, "n", s->shape.n), json_integer(out, "k", s->shape.k);
+        json_integer(out, "threads", s->threads);
+        if (s->block) json_integer(out, "block", s->block);
+        json_number(out, "seconds", s->seconds), json_number(out, "gflops", 1e-9 * call_flops(&s->shape) / s->seconds);
         json_end(out);
     }
     json_end(out);

@@ -32,11 +32,18 @@ static const trial *ask(search *s, const question *asked, double seconds, double
     return answer;
 }
 
+static int candidates_for(const search *s, const knob *k, int precision, const model models[PRECISIONS],
+                          variant *found) {
+    return applies_to(k->timed_on, PRECISION_LETTERS[precision])
+               ? turn_knob(k, &s->winners[precision], &models[precision], found)
+               : 0;
+}
+
 static int count_candidates(const search *s, const stage *current, const model models[PRECISIONS]) {
     variant unused[MOST_SHAPES];
     int count = 0;
     for (int k = 0; k < MOST_KNOBS; k++)
-        for (int p = 0; p < PRECISIONS; p++) count += turn_knob(&current->knobs[k], &s->winners[p], &models[p], unused);
+        for (int p = 0; p < PRECISIONS; p++) count += candidates_for(s, &current->knobs[k], p, models, unused);
     return count;
 }
 
@@ -49,7 +56,7 @@ static void run_stage(search *s, int number, int pass, double seconds, const mod
     for (const knob *k = current->knobs; k < current->knobs + MOST_KNOBS; k++)
         for (int p = 0; p < PRECISIONS; p++) {
             variant candidates[MOST_SHAPES];
-            const int count = turn_knob(k, &s->winners[p], &models[p], candidates);
+            const int count = candidates_for(s, k, p, models, candidates);
             for (int i = 0; i < count; i++, tried++) {
                 show_step("  %d: %s, precision %c", tried + 1, setting_names[k->which], PRECISION_LETTERS[p]);
                 const question asked = {number, pass, p, k->timed_on, SEARCH_SHAPES, s->winners[p], candidates[i]};
@@ -75,6 +82,7 @@ static bool confirmed(search *s, int precision, double deadline) {
     bool gained = false;
     double total = 0;
     for (family kind = 0; kind < FAMILIES; kind++) {
+        if (!applies_to(kind, PRECISION_LETTERS[precision])) continue;
         show_step("  %s, precision %c", family_name(kind), PRECISION_LETTERS[precision]);
         const question asked = {stage_count,          0, precision, kind, FRESH_SHAPES, default_variant(precision),
                                 s->winners[precision]};

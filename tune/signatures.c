@@ -38,6 +38,7 @@ signature describe_call(const call *shape) {
         return (signature){"fnxAbyc", 2.0 * n * n, {plain(n, n), plain(n, 1), plain(n, 1)}};
     if (is(shape, "trsv") || is(shape, "trmv"))
         return (signature){"fffnAc", 1.0 * n * n, {invertible(n, n), none, plain(n, 1)}};
+    if (is(shape, "kmeans")) return (signature){"mnkAC", 2.0 * 11 * m * n * k, {plain(m, n), none, plain(m, k)}};
     if (is(shape, "axpy")) return (signature){"nxac", 2.0 * n, {plain(n, 1), none, plain(n, 1)}};
     if (is(shape, "trsm") || is(shape, "trmm"))
         return (signature){"ffffmnxAC", 1.0 * m * n * order, {invertible(order, order), none, plain(m, n)}};

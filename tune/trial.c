@@ -33,7 +33,7 @@ static bool answers_agree(match *m) {
     m->count = work.count;
     for (int i = 0; i < work.count; i++) {
         expect_progress_within(0);
-        m->calls[i] = prepare_call(tunable_library(), &work.calls[i]);
+        m->calls[i] = prepare_call(tunable_library(), &work.calls[i], "");
         m->usual_seconds[i] = time_with(m, &trusted, i, 0);
         remember_answer(m->calls[i]);
         time_with(m, &m->sides[1], i, 0);

@@ -25,6 +25,7 @@ static const struct {
     [THIN_SOLVES] = {"thin solves", {"trsm"}, 12, {{2, 7}, {60, 900}, {60, 900}}},
     [SMALL_FACTORS] = {"small factors", {"getrf", "getrf", "potrf"}, 18, {{12, 300}, {12, 300}, {12, 300}}},
     [FACTORS] = {"factors", {"getrf", "potrf"}, 6, {{250, 1400}, {250, 1400}, {250, 1400}}},
+    [CLUSTERS] = {"k-means", {"kmeans"}, 6, {{2, 100}, {4000, 12000}, {8, 200}}},
     [THREADED_PRODUCTS] = {"threaded products", {"gemm", "syrk", "trsm"}, 30, {{24, 200}, {24, 200}, {24, 200}}},
     [THREADED_VECTORS] = {"threaded vectors", {"gemv", "axpy"}, 20, {{64, 700}, {64, 700}, {64, 700}}},
     [THREADED_FACTORS] = {"threaded factors", {"getrf", "potrf"}, 10, {{130, 700}, {130, 700}, {130, 700}}},
@@ -55,7 +56,7 @@ static call draw_call(family kind, char precision, const char *stem, uint64_t *s
     }
     drawn.flags[0] = either(strncmp(name, "ge", 2) == 0 ? "NT" : "LU", seed);
     drawn.flags[1] = either("NT", seed);
-    const int turn = (int)(next_random(seed) % (kind == STREAMED ? 2 : 3));
+    const int turn = kind == CLUSTERS ? 0 : (int)(next_random(seed) % (kind == STREAMED ? 2 : 3));
     drawn.m = size[turn], drawn.n = size[turn ? 0 : 1], drawn.k = size[turn == 2 ? 1 : 2];
     if (strcmp(name, "getrf") == 0) drawn.m = drawn.n;
     if (strcmp(name, "axpy") == 0) drawn.n *= drawn.m;

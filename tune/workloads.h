@@ -12,12 +12,15 @@ typedef enum {
     THIN_SOLVES,
     SMALL_FACTORS,
     FACTORS,
+    CLUSTERS,
     THREADED_PRODUCTS,
     THREADED_VECTORS,
     THREADED_FACTORS,
     FAMILIES
 } family;
 
+/* k-means reads single precision's settings, whatever its data. */
+static inline bool applies_to(family kind, char precision) { return kind != CLUSTERS || precision == 's'; }
 static inline bool is_threaded(family kind) { return kind >= THREADED_PRODUCTS; }
 
 /* The search and its confirmation draw different shapes. */

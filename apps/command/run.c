@@ -1,4 +1,5 @@
-/* attune run: puts the tuned libraries first on a program's search path, and says so if it never used them. */
+/* The commands that start another program. run puts the tuned libraries first on its search path, and says so if it
+ * never used them. */
 #include <err.h>
 #include <errno.h>
 #include <signal.h>
@@ -75,4 +76,15 @@ int run_command(int argc, char **argv) {
     free(seen), free(notes_path);
     if (WIFSIGNALED(status)) signal(WTERMSIG(status), SIG_DFL), raise(WTERMSIG(status));
     return WEXITSTATUS(status);
+}
+
+/* The timing program lies beside the libraries. It is linked to none, so a rival loads with nothing of ours in the way.
+ */
+int bench_command(int argc, char **argv) {
+    char *folder = library_folder(), **arguments = calloc(argc + 2, sizeof *arguments);
+    if (!arguments) err(1, "out of memory");
+    arguments[0] = formatted("%s/attune-bench", folder), arguments[1] = formatted("%s/libblas.so.3", folder);
+    memcpy(arguments + 2, argv + 1, (argc - 1) * sizeof *argv);
+    execv(*arguments, arguments);
+    err(1, "cannot run %s", *arguments);
 }

@@ -45,6 +45,8 @@ INLINE void scale_part(view c, part stored, scalar beta) {
     if (beta != 1) scale_and_add(&c, stored, 0, beta, NULL, 0);
 }
 
+INLINE index_t strided_height(index_t rows) { return tile_height(rows, tuned.strided_vectors); }
+
 INLINE bool is_tiny(index_t size) { return (uint64_t)size - 1 < (uint64_t)tuned.tiny_size; }
 
 INLINE void multiply(product p) {

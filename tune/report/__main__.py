@@ -1,4 +1,4 @@
-"""Writes report.html beside a record, or prints the record's summary."""
+"""Writes report.html and report.csv beside a record, or prints the record's summary."""
 
 from __future__ import annotations
 
@@ -13,8 +13,10 @@ from gen.record import RecordError, read_record
 from .facts import PRECISION_NAMES, Record, gain_sentence, headlines, warnings
 from .machine import machine
 from .markup import Html, paragraph, tag
+from .model import model
+from .numbers import as_csv
 from .search import search
-from .speed import against_size, verdict
+from .speed import against_size, ladder, verdict
 
 
 def page(record: Record) -> str:
@@ -25,7 +27,7 @@ def page(record: Record) -> str:
         tag("style", Html(Path(__file__).with_name("style.css").read_text(encoding="utf-8"))),
     )
     built = f"{record['processor']}, {record['isa']}, {record['compiler']} {record['flags']}, {record['date'][:10]}"
-    sections = [verdict, against_size, machine, search] if record["search"]["ran"] else [verdict]
+    sections = [verdict, against_size, machine, model, ladder, search] if record["search"]["ran"] else [verdict]
     body = tag("body", tag("header", tag("h1", "Attune report"), paragraph(built)), *(s(record) for s in sections))
     return f"<!DOCTYPE html>\n{tag('html', head, body, lang='en')}\n"
 
@@ -35,7 +37,6 @@ def summary(record: Record, report: Path) -> str:
     lines += [
         f"  {line.routine:7} n={line.n:<5} {line.gflops:7.1f} GFLOP/s  {line.share_of_peak:4.0%} of peak"
         for line in headlines(record)
-        if line.routine[0] == "d" or line.routine.endswith("gemm")
     ]
     if record["search"]["ran"]:
         lines.append("Gain over the defaults, on fresh shapes:")
@@ -55,6 +56,7 @@ def main() -> None:
         record = read_record(args.record)
         if args.action == "write":
             replace_file(report, page(record))
+            replace_file(report.with_suffix(".csv"), as_csv(record))
         else:
             print(summary(record, report))
     except (RecordError, OSError) as error:

@@ -133,5 +133,19 @@ def line_chart(title: str, across: Axis, up: Axis, series: Sequence[Series], rul
     return figure(title, HEIGHT, parts, legend(series) if len(series) > 1 else "")
 
 
+def bar_chart(title: str, bars: Sequence[tuple[str, float, int]]) -> Html:
+    """Each bar is a name, GFLOP/s and a style."""
+    if not bars:
+        return Html("")
+    start, row = 112.0, 22.0
+    x, bottom = Scale(Axis("GFLOP/s"), [value for _, value, _ in bars], start, RIGHT - 30), row * len(bars) + 6
+    parts = [path(f"M{start} 2V{bottom}", "axis"), text("GFLOP/s", (start + RIGHT) / 2, bottom + 14)]
+    for number, (name, value, style) in enumerate(bars):
+        top = 4 + row * number
+        bar = tag("rect", x=start, y=top, width=x(value) - start, height=row - 6, class_=f"bar s{style % len(MARKERS)}")
+        parts += [text(name[:16], start - 6, top + 12, "end"), bar, text(short(value), x(value) + 5, top + 12, "start")]
+    return figure(title, bottom + 22, parts)
+
+
 def gallery(*figures: Html) -> Html:
     return tag("div", *figures, class_="gallery")

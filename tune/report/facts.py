@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from operator import itemgetter
 from statistics import median
 from typing import Any, Dict, NamedTuple
 
@@ -14,27 +13,47 @@ BUSY_SHARE = 0.85
 NOISY = 0.03
 
 
+OURS = "Attune"
+ROUTINE_NAMES = {"dgemm": "GEMM", "dtrsm": "TRSM", "dsyrk": "SYRK", "dpotrf": "Cholesky", "dgetrf": "LU"}
+
+
 class Headline(NamedTuple):
     routine: str
     n: int
     gflops: float
     share_of_peak: float
-    gain: float
+    gains: list[float | None]  # over the system's BLAS, at n = 30 and 500
+
+
+def speeds(record: Record, study: str, routine: str) -> list[Record]:
+    return [row for row in record["speeds"] if (row["study"], row["routine"]) == (study, routine)]
+
+
+def system_blas(record: Record) -> str | None:
+    return next((rival["name"] for rival in record["rivals"] if rival["system"]), None)
 
 
 def headlines(record: Record) -> list[Headline]:
-    """Each routine at the largest size that was timed."""
-    largest = {row["routine"]: row for row in sorted(record["speeds"], key=itemgetter("n"))}
-    return [
-        Headline(
-            name,
-            row["n"],
-            row["gflops"],
-            row["gflops"] / record["peak_gflops"][name[0]],
-            row["gflops"] / row["default_gflops"] - 1,
-        )
-        for name, row in largest.items()
-    ]
+    """Each routine in double precision, at the largest size that was timed."""
+    lines = []
+    for routine in ROUTINE_NAMES:
+        rows = speeds(record, "size", routine)
+        own, other = ({r["n"]: r["gflops"] for r in rows if r["version"] == v} for v in (OURS, system_blas(record)))
+        gains = [own[n] / other[n] if n in own and n in other else None for n in (30, 500)]
+        lines += [Headline(routine, n, own[n], own[n] / record["peak_gflops"]["d"], gains) for n in sorted(own)[-1:]]
+    return lines
+
+
+def kmeans_sentence(record: Record) -> str:
+    return "".join(
+        f"Ten iterations of k-means on {row['n']:,} points of {row['m']} coordinates, with k = {row['k']}, "
+        f"take {1e3 * row['seconds']:.0f} ms."
+        for row in speeds(record, "kmeans", "skmeans")
+    )
+
+
+def level_names(probes: Record) -> list[str]:
+    return [f"L{number}" if level["bytes"] else "memory" for number, level in enumerate(probes["levels"], 1)]
 
 
 def timed_candidates(record: Record) -> list[Record]:

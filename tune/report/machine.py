@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from .charts import Axis, Rule, Series, gallery, line_chart, short
-from .facts import PRECISION_NAMES, Record
+from .facts import PRECISION_NAMES, Record, level_names
 from .markup import Html, paragraph, section, size, table
+from .model import roofline
 
 
-def level_names(probes: Record) -> list[str]:
-    return [f"L{number}" if level["bytes"] else "memory" for number, level in enumerate(probes["levels"], 1)]
-
-
-def hierarchy(probes: Record) -> Html:
+def hierarchy(record: Record) -> Html:
+    probes = record["probes"]
     declared = {f"L{cache['level']}": cache["bytes"] for cache in probes["declared"].get("caches", [])}
     levels = dict(zip(level_names(probes), probes["levels"]))
     rules = [Rule(f"{name} measured", level["bytes"], True) for name, level in levels.items() if level["bytes"]]
@@ -36,6 +34,7 @@ def hierarchy(probes: Record) -> Html:
         gallery(
             curve("Latency of a dependent load", "latency_ns", Axis("nanoseconds", 10)),
             curve("Read bandwidth of one core", "read_gb_per_s", Axis("GB/s")),
+            roofline(record),
         )
         + table(("Level", "Measured", "Declared", "Latency, ns", "Read, GB/s"), rows)
     )
@@ -74,7 +73,7 @@ def machine(record: Record) -> Html:
             f"{cores(probes['declared'])} Cache lines are {line}. "
             f"The usable instruction sets are {', '.join(probes['instruction_sets'])}."
         ),
-        hierarchy(probes),
+        hierarchy(record),
         paragraph("tflop is the time for one flop at peak, and tmem the time to stream one word from memory."),
         table(("Precision", "Peak, GFLOP/s", "tflop, ns", "tmem, ns", "tmem/tflop"), rates),
         counters(probes),

@@ -1,36 +1,91 @@
-"""The verdict, and speed against size."""
+"""The verdict, speed against size, and the ladder."""
 
 from __future__ import annotations
 
-from .charts import Axis, Rule, Series, gallery, line_chart
-from .facts import Record, headlines, warnings
+from .charts import Axis, Rule, Series, bar_chart, gallery, line_chart
+from .facts import OURS, ROUTINE_NAMES, Record, headlines, kmeans_sentence, speeds, system_blas, warnings
 from .markup import Html, paragraph, section, table, tag
 
 
 def verdict(record: Record) -> Html:
+    system = system_blas(record)
     rows = [
-        (line.routine, line.n, f"{line.gflops:.1f}", f"{line.share_of_peak:.0%}", f"{line.gain:+.1%}")
+        (
+            ROUTINE_NAMES.get(line.routine, line.routine),
+            line.n,
+            f"{line.gflops:.1f}",
+            f"{line.share_of_peak:.0%}",
+            *(f"{gain:.2f}x" if gain else "" for gain in line.gains if system),
+        )
         for line in headlines(record)
     ]
+    against = [f"Against {system}, n={n}" for n in (30, 500) if system]
     return section(
         "The verdict",
         *(tag("p", warning, class_="warning") for warning in warnings(record)),
-        table(("Routine", "n", "GFLOP/s", "Share of peak", "Gain over the defaults"), rows) if rows else "",
+        table(("One core", "n", "GFLOP/s", "Share of peak", *against), rows) if rows else "",
+        paragraph(f"{system} is the BLAS that this system had. " if system else "", kmeans_sentence(record)),
     )
 
 
 def against_size(record: Record) -> Html:
-    def chart(routine: str) -> Html:
-        rows = [row for row in record["speeds"] if row["routine"] == routine]
-        series = [
-            Series("tuned", [(row["n"], row["gflops"]) for row in rows], 0),
-            Series("defaults", [(row["n"], row["default_gflops"]) for row in rows], 1),
-        ]
-        peak = Rule("peak", record["peak_gflops"][routine[0]])
-        return line_chart(routine, Axis("order n", 10), Axis("GFLOP/s"), series, [peak])
+    styles = {name: style for style, name in enumerate([OURS, *(rival["name"] for rival in record["rivals"])])}
+    peak = [Rule("peak", record["peak_gflops"]["d"])]
 
+    def curves(routine: str) -> Html:
+        found = speeds(record, "size", routine)
+        series = [Series(v, [(r["n"], r["gflops"]) for r in found if r["version"] == v], s) for v, s in styles.items()]
+        return line_chart(ROUTINE_NAMES[routine], Axis("order n", 10), Axis("GFLOP/s"), series, peak)
+
+    def bars(routine: str) -> Html:
+        found = [row for row in speeds(record, "size", routine) if row["n"] == 500]
+        return bar_chart(
+            f"{ROUTINE_NAMES[routine]}, n=500", [(r["version"], r["gflops"], styles[r["version"]]) for r in found]
+        )
+
+    def ours(study: str, key: str, routines: list[str]) -> list[Series]:
+        found = ([r for r in speeds(record, study, routine) if r["version"] == OURS] for routine in routines)
+        return [Series(routines[s], [(r[key], r["gflops"]) for r in rows], s) for s, rows in enumerate(found)]
+
+    precisions = ours("size", "n", ["dgemm", "sgemm", "zgemm", "cgemm"])
+    threads = ours("threads", "threads", ["dgemm", "dpotrf", "dgetrf"])
     return section(
         "Speed against size",
-        paragraph("Square operands on one core. Each point is the best of several calls."),
-        gallery(*(chart(line.routine) for line in headlines(record))),
+        paragraph(
+            "Square operands on one core, and the best of several calls. A slow library stops at a smaller size."
+        ),
+        gallery(
+            *map(curves, ROUTINE_NAMES),
+            line_chart("GEMM in each precision", Axis("order n", 10), Axis("GFLOP/s"), precisions),
+        ),
+        paragraph(losses(record)),
+        gallery(*map(bars, ROUTINE_NAMES), line_chart("Threads, n=1500", Axis("threads", 2), Axis("GFLOP/s"), threads)),
+    )
+
+
+def losses(record: Record) -> str:
+    rows = [row for routine in ROUTINE_NAMES for row in speeds(record, "size", routine)]
+    own = {(row["routine"], row["n"]): row["gflops"] for row in rows if row["version"] == OURS}
+    ratios = sorted(
+        (own[key] / r["gflops"], *key, r["version"]) for r in rows if (key := (r["routine"], r["n"])) in own
+    )
+    lost = [f"{routine} at n={n} ({ratio:.2f}x {rival})" for ratio, routine, n, rival in ratios if ratio < 0.98]
+    if not record["rivals"]:
+        return "No other BLAS was found to compare with."
+    return f"Attune loses on {', '.join(lost)}." if lost else "Attune loses none of these by more than 2%."
+
+
+def ladder(record: Record) -> Html:
+    def bars(routine: str, title: str) -> Html:
+        return bar_chart(title, [(row["version"], row["gflops"], 0) for row in speeds(record, "ladder", routine)])
+
+    return section(
+        "The ladder",
+        paragraph(
+            "The same product at n=500, in double precision. The first six are the plain triple loop, named by its "
+            "order from the outermost; with i innermost it walks down columns, and the compiler can use vectors. "
+            "Register tiles make the largest step. The unblocked factorisations work a column at a time, as LINPACK "
+            "does, on Attune's own level 1."
+        ),
+        gallery(bars("dgemm", "GEMM, rung by rung"), bars("dgetrf", "LU"), bars("dpotrf", "Cholesky")),
     )

@@ -1,0 +1,130 @@
+"""Writes one kernel as a C file that needs nothing else: the library's tiles, under a nest over blocks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from . import settings, tiles, vectors
+from .code import Code
+from .dependences import forbids_blocking
+from .isa import Target
+from .nests import NESTS, add_loops, legal_order
+
+HERE = Path(__file__).resolve().parent
+MOST_BLOCK = 1024
+
+
+class Kernel(NamedTuple):
+    meaning: str
+    sizes: tuple[str, ...]
+    operands: str
+    kinds: tuple[str, ...]
+    bodies: tuple[str, ...]  # for each statement of the nest, with i, j and k counting blocks
+
+
+def at(array: str, row: str, column: str) -> str:
+    return f"{array} + BLOCK * ({row} + {column} * ld{array})"
+
+
+def update(family: str, rows: str, depth: str, job: str, operands: Sequence[str]) -> str:
+    sizes = f"block_size({rows}, i), block_size(given_n, j)"
+    job = f"(tile_job){{.depth = block_size({depth}, k), .beta = 1, {job}}}"
+    return f"multiply_block({family},\n    {job},\n    {sizes},\n    {', '.join(operands)})"
+
+
+KERNELS = {
+    "gemm": Kernel(
+        "C += alpha A B, where C is m by n and A is m by k",
+        ("m", "n", "k"),
+        "scalar alpha, const scalar *a, index_t lda, const scalar *b, index_t ldb, scalar *c, index_t ldc",
+        ("product",),
+        (
+            update(
+                "&product_tiles",
+                "given_m",
+                "given_k",
+                ".alpha = alpha, .a_step = lda, .b_step = 1, .b_next = ldb, .c_next = ldc",
+                [at("a", "i", "k"), at("b", "k", "j"), at("c", "i", "j")],
+            ),
+        ),
+    ),
+    "syrk": Kernel(
+        "C += alpha A A^T in the lower triangle of C alone, where A is n by k",
+        ("n", "k"),
+        "scalar alpha, const scalar *a, index_t lda, scalar *c, index_t ldc",
+        ("product", "diagonal"),
+        (
+            update(
+                "i == j ? &diagonal_tiles : &product_tiles",
+                "given_n",
+                "given_k",
+                ".alpha = alpha, .a_step = lda, .b_step = lda, .b_next = 1, .c_next = ldc,\n    .stored = i == j ? LOWER : WHOLE",
+                [at("a", "i", "k"), at("a", "j", "k"), at("c", "i", "j")],
+            ),
+        ),
+    ),
+    "trsm": Kernel(
+        "B = B A^-1, where B is m by n and A is upper triangular, with a diagonal whose squares are normal numbers",
+        ("m", "n"),
+        "const scalar *a, index_t lda, scalar *b, index_t ldb",
+        ("product", "solve"),
+        (
+            update(
+                "&product_tiles",
+                "given_m",
+                "given_n",
+                ".alpha = -1, .a_step = ldb, .b_step = 1, .b_next = lda, .c_next = ldb",
+                [at("b", "i", "k"), at("a", "k", "j"), at("b", "i", "j")],
+            ),
+            f"solve_block(&solve_tiles, block_size(given_m, i), block_size(given_n, j),\n    {at('a', 'j', 'j')}, lda, {at('b', 'i', 'j')}, ldb)",
+        ),
+    ),
+}
+
+
+def with_headers_inlined(text: str, generated: dict[str, str], seen: set[str], folder: Path) -> str:
+    def inline(match: re.Match[str]) -> str:
+        if (name := Path(match[1]).name) in seen:
+            return ""
+        seen.add(name)
+        path = folder / match[1] if (folder / match[1]).exists() else HERE.parent / "kernels" / match[1]
+        return with_headers_inlined(generated.get(name) or path.read_text(), generated, seen, path.parent)
+
+    return re.sub(r'#include "(.*)"\n', inline, text.replace("#pragma once\n", ""))
+
+
+def takeaway_source(target: Target, routine: str, block: int, order_text: str, shape: Sequence[int] | None) -> str:
+    kernel, nest, (isa, precision) = KERNELS[routine], NESTS[routine], target
+    order = legal_order(nest, order_text)
+    assert not forbids_blocking(nest)
+    if shape and (len(shape) != len(kernel.sizes) or min(shape) < 1):
+        raise ValueError(f"the shape of {routine} is {','.join(kernel.sizes)}, each at least 1")
+    block = max(shape) if shape else block
+    if not 1 <= block <= MOST_BLOCK:
+        raise ValueError(f"a block, or a fixed size, must be from 1 to {MOST_BLOCK}")
+    name = f"attune_{precision.letter}{routine}" + (f"_{'x'.join(map(str, shape))}" if shape else "")
+    parameters = "".join(f"index_t given_{size}, " for size in kernel.sizes if not shape) + kernel.operands
+    plain = parameters.replace("index_t", "int64_t").replace("given_", "")
+    plain = plain.replace("scalar", precision.real + " _Complex" * (precision.parts - 1))
+    fixed = ", ".join(f"{size} = {value}" for size, value in zip(kernel.sizes, shape or ()))
+
+    code = Code(__name__, "a stand-alone kernel from Attune, under its BSD-3-Clause licence")
+    code.add(f"/* void {name}({plain});", " *", f" * {kernel.meaning}{'; ' * bool(fixed)}{fixed}.", " * Preconditions:")
+    code.add(" * - Matrices are column-major, and each leading dimension is at least the number of rows.")
+    code.add(" * - No size is negative, and the output overlaps no input. Nothing is checked.")
+    code.add(
+        f" * - Compile with gcc or clang for {isa.name}: -O2{''.join(f' -m{f}' for f in isa.features)}, never with -ffast-math. */"
+    )
+    code.add(f"#define PRECISION_{precision.letter}", f"enum {{ BLOCK = {block} }};", '#include "reciprocal.h"')
+    code.add(*(tiles.family_source(target, kind) for kind in kernel.kinds), (HERE / "takeaway.h").read_text())
+    with code.block(f"void {name}({parameters})"):
+        code.add(*(f"const index_t given_{size} = {value};" for size, value in zip(kernel.sizes, shape or ())))
+        counts = (f"{'depth' if size == 'k' else size} = pieces(given_{size}, BLOCK)" for size in kernel.sizes)
+        code.listed("const index_t ", counts, "; /* in blocks */")
+        add_loops(code, nest, order, [body.replace("\n", "\n" + " " * 16) for body in kernel.bodies])
+    generated = {"vector.h": vectors.vector_header(target), "settings.h": settings.settings_header()}
+    text = with_headers_inlined(code.text(), generated, set(), HERE)
+    return re.sub(r"(?m)^extern INTERNAL .*\n", "", text).replace("\nconst tile_family", "\nstatic const tile_family")

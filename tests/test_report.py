@@ -1,0 +1,69 @@
+import csv
+import html
+import json
+import os
+import re
+import shutil
+import sys
+import unittest
+
+from netlib import SYSTEM
+from support import BUILD, SOURCE, Build, need, new_folder, refusal, run
+from tables import saved
+
+EXAMPLE = SOURCE / "results/example/record.json"
+MEASURE = """<script>onload = () => {
+  const page = frames[0].document, charts = [...page.querySelectorAll("svg.chart")];
+  const clipped = charts.flatMap(chart => [...chart.querySelectorAll("text")].filter(text => {
+    const inner = text.getBoundingClientRect(), outer = chart.getBoundingClientRect();
+    return inner.left < outer.left - 2 || inner.right > outer.right + 2 || inner.bottom > outer.bottom + 2;
+  })).map(text => text.textContent);
+  const spill = page.documentElement.scrollWidth - page.documentElement.clientWidth;
+  document.title = JSON.stringify({charts: charts.length, clipped, spill});
+}</script>"""
+
+
+def report_for(**changes):
+    path = new_folder() / "record.json"
+    path.write_text(json.dumps({**json.loads(EXAMPLE.read_text()), **changes}))
+    run(sys.executable, "-B", "-m", "tune.report", "write", path, cwd=SOURCE)
+    return path.with_name("report.html")
+
+
+class Report(unittest.TestCase):
+    def test_the_example_record_still_opens_and_its_report_is_current(self):
+        self.assertEqual(report_for().read_text(), EXAMPLE.with_name("report.html").read_text())
+        if os.uname().machine == "x86_64":
+            Build(f"--with-record={EXAMPLE}", "--isa=avx512").make("build/gen/tuned.stamp")
+
+    def test_it_needs_nothing_else_and_names_stay_text(self):
+        page = report_for(processor="=<script>alert(1)</script>")
+        self.assertNotRegex(page.read_text(), r"<script|src=|href=|url\(")
+        with page.with_suffix(".csv").open(newline="") as file:
+            self.assertIn("'=<script>alert(1)</script>", [cell for row in csv.reader(file) for cell in row])
+
+    def test_in_a_browser_at_desktop_and_phone_widths(self):
+        need("chromium")
+        offline = "--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"
+        options = ["--headless", "--disable-gpu", "--disable-quic", *offline, *["--no-sandbox"] * (os.geteuid() == 0)]
+        for width in (1280, 360):
+            frame = f'<iframe width={width} height=900 srcdoc="{html.escape(report_for().read_text())}"></iframe>'
+            page = saved("<meta charset=utf-8>" + frame + MEASURE, "frame.html")
+            shown = run(
+                shutil.which("chromium"), *options, f"--user-data-dir={new_folder()}", "--dump-dom", page.as_uri()
+            )
+            found = json.loads(html.unescape(re.search("<title>({.*?})</title>", shown)[1]))
+            self.assertGreaterEqual(found.pop("charts"), 10)
+            self.assertEqual(found, {"clipped": [], "spill": 0})
+
+
+class Bench(unittest.TestCase):
+    def test_times_shapes_and_logs_beside_another_library(self):
+        need(other := f"{SYSTEM}/blas/libblas.so.3")
+        line = "attune: dgemm transa=N transb=T m=5 n=3 k=7 lda=7 ldb=7 ldc=3 layout=R 0.100 us\n"
+        log = saved("the program's own words\n" + line * 3 + "attune: dswap n=3 incx=1 incy=1 0.010 us\n")
+        table = run(BUILD / "bin/attune", "bench", other, "--log", log, "strsm side=R m=9 n=4", "dpotrf n=8")
+        self.assertRegex(table, r"dgemm +TN +3 +5 +7 +3 .*x\nstrsm +RLNN +9 +4 .*x\ndpotrf .* not in both")
+        self.assertIn("1 logged calls", table)
+        self.assertIn("cannot time", refusal(BUILD / "bin/attune", "bench", other, "dgemm"))
+        self.assertIn("could not time", refusal(BUILD / "bin/attune", "bench", "no-such.so", "dgemm n=4"))

@@ -1,0 +1,91 @@
+#include "logged.h"
+
+#include <ctype.h>
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../signatures.h"
+
+static const char *value_of(const char *text, const char *key) {
+    for (const char *at = text; (at = strcasestr(at, key)); at++)
+        if (at > text && isspace(at[-1]) && at[strlen(key)] == '=') return at + strlen(key) + 1;
+    return NULL;
+}
+
+static int size_of(const char *text, const char *key, int otherwise) {
+    const char *value = value_of(text, key);
+    const long size = value ? strtol(value, NULL, 10) : otherwise;
+    return size > 0 && size <= 1 << 30 ? (int)size : 0;
+}
+
+static char flag_of(const char *text, const char *key, const char *letters, bool flip) {
+    const char *value = value_of(text, key), *known = value && *value ? strchr(letters, toupper(*value)) : letters;
+    if (!known) return '?';
+    return flip ? letters[known == letters] : *known;
+}
+
+/* A row-major call is timed as the column-major one that does the same work. */
+bool parse_call(const char *text, logged_call *parsed) {
+    *parsed = (logged_call){.count = 1};
+    call *shape = &parsed->shape;
+    if (sscanf(text, "%11s", shape->routine) != 1) return false;
+    for (char *c = shape->routine; *c; c++) *c = (char)tolower(*c);
+    const char *stem = shape->routine + 1, *last = strrchr(text, '=');
+    const bool rows = flag_of(text, "layout", "CR", false) == 'R', product = strcmp(stem, "gemm") == 0;
+    const int n = size_of(text, "n", 0), m = size_of(text, "m", n);
+    const bool swapped = rows && value_of(text, "m");
+    shape->m = swapped ? n : m, shape->n = swapped ? m : n, shape->k = size_of(text, "k", n);
+    if (last && strchr(last, ' ')) parsed->logged_seconds = 1e-6 * strtod(strchr(last, ' '), NULL);
+
+    char *flag = shape->flags;
+    const bool sided = !product && (strstr(stem, "mm") || strcmp(stem, "trsm") == 0),
+               triangular = strncmp(stem, "tr", 2) == 0;
+    if (product)
+        *flag++ = flag_of(text, rows ? "transb" : "transa", "NTC", false),
+        *flag++ = flag_of(text, rows ? "transa" : "transb", "NTC", false);
+    if (sided) *flag++ = flag_of(text, "side", "LR", rows);
+    if (strncmp(stem, "ge", 2) != 0) *flag++ = flag_of(text, "uplo", "LU", rows);
+    if (!product) *flag++ = flag_of(text, sided ? "transa" : "trans", stem[0] == 'h' ? "NC" : "NTC", rows && !sided);
+    if (triangular) *flag = flag_of(text, "diag", "NU", false);
+    return strchr("sdcz", shape->routine[0]) && !strchr(shape->flags, '?') && shape->m && shape->n && shape->k &&
+           describe_call(shape).arguments && strcmp(stem, "kmeans") != 0;
+}
+
+static int by_shape(const void *a, const void *b) {
+    return memcmp(&((const logged_call *)a)->shape, &((const logged_call *)b)->shape, sizeof(call));
+}
+
+static int longest_first(const void *a, const void *b) {
+    const double x = ((const logged_call *)a)->logged_seconds, y = ((const logged_call *)b)->logged_seconds;
+    return (x < y) - (x > y);
+}
+
+static int merge_repeats(logged_call *calls, int count) {
+    int kept = 0;
+    qsort(calls, count, sizeof *calls, by_shape);
+    for (int i = 0; i < count; i++) {
+        if (kept == 0 || by_shape(&calls[kept - 1], &calls[i]) != 0) calls[kept++] = calls[i];
+        else calls[kept - 1].count += calls[i].count, calls[kept - 1].logged_seconds += calls[i].logged_seconds;
+    }
+    return kept;
+}
+
+int read_log(const char *path, logged_call **calls, long *left_out) {
+    FILE *file = fopen(path, "re");
+    int count = 0, room = 1024;
+    if (!file || !(*calls = calloc(room, sizeof **calls))) err(1, "cannot read %s", path);
+    for (char line[1024]; fgets(line, sizeof line, file);) {
+        const char *entry = strstr(line, "attune: ");
+        if (entry && parse_call(entry + strlen("attune: "), &(*calls)[count])) count++;
+        else *left_out += entry != NULL;
+        if (count == room && (count = merge_repeats(*calls, count)) > room / 2 &&
+            !(*calls = reallocarray(*calls, room *= 2, sizeof **calls)))
+            err(1, "cannot read %s", path);
+    }
+    fclose(file);
+    count = merge_repeats(*calls, count);
+    qsort(*calls, count, sizeof **calls, longest_first);
+    return count;
+}
