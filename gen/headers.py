@@ -52,9 +52,8 @@ def cblas_header() -> str:
                 code.listed(f"void cblas_{letter}gemm_batch{width.suffix}(", parameters, ");")
         code.add("", "/* Called with the position of a bad argument. A program may define its own. */")
         for width in WIDTHS:
-            code.add(
-                f"void cblas_xerbla{width.suffix}({width.integer} position, const char *routine, const char *format, ...);"
-            )
+            listed = f"{width.integer} position, const char *routine, const char *format, ..."
+            code.add(f"void cblas_xerbla{width.suffix}({listed});")
     return code.text()
 
 

@@ -60,9 +60,13 @@ def cblas_parameter(argument: Argument, precision: Precision, width: Width) -> t
     return declaration(c_type(kind, precision, width, complex_as="void"), name), name
 
 
+def unzipped(pairs: list[tuple[str, str]]) -> tuple[list[str], list[str]]:
+    return [first for first, _ in pairs], [second for _, second in pairs]
+
+
 def fortran_fronts(routine: Routine, precision: Precision, width: Width) -> Iterator[Front]:
     name, result = routine.names[precision.letter], c_type(routine.returns, precision, width)
-    parameters, decoded = map(list, zip(*(fortran_parameter(a, precision, width) for a in routine.arguments)))
+    parameters, decoded = unzipped([fortran_parameter(a, precision, width) for a in routine.arguments])
     if result == "info":
         parameters.append(f"{width.integer} *info")
         yield Front(
@@ -79,7 +83,7 @@ def fortran_fronts(routine: Routine, precision: Precision, width: Width) -> Iter
 
 def cblas_front(routine: Routine, precision: Precision, width: Width) -> Front:
     name, result = routine.names[precision.letter], c_type(routine.returns, precision, width)
-    parameters, decoded = map(list, zip(*(cblas_parameter(a, precision, width) for a in routine.arguments)))
+    parameters, decoded = unzipped([cblas_parameter(a, precision, width) for a in routine.arguments])
     delivery = "return {};"
     if routine.level > 1:
         parameters.insert(0, "CBLAS_LAYOUT layout")

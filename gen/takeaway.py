@@ -61,7 +61,8 @@ KERNELS = {
                 "i == j ? &diagonal_tiles : &product_tiles",
                 "given_n",
                 "given_k",
-                ".alpha = alpha, .a_step = lda, .b_step = lda, .b_next = 1, .c_next = ldc,\n    .stored = i == j ? LOWER : WHOLE",
+                ".alpha = alpha, .a_step = lda, .b_step = lda, .b_next = 1, .c_next = ldc,\n"
+                "    .stored = i == j ? LOWER : WHOLE",
                 [at("a", "i", "k"), at("a", "j", "k"), at("c", "i", "j")],
             ),
         ),
@@ -79,7 +80,8 @@ KERNELS = {
                 ".alpha = -1, .a_step = ldb, .b_step = 1, .b_next = lda, .c_next = ldb",
                 [at("b", "i", "k"), at("a", "k", "j"), at("b", "i", "j")],
             ),
-            f"solve_block(&solve_tiles, block_size(given_m, i), block_size(given_n, j),\n    {at('a', 'j', 'j')}, lda, {at('b', 'i', 'j')}, ldb)",
+            f"solve_block(&solve_tiles, block_size(given_m, i), block_size(given_n, j),\n"
+            f"    {at('a', 'j', 'j')}, lda, {at('b', 'i', 'j')}, ldb)",
         ),
     ),
 }
@@ -115,9 +117,8 @@ def takeaway_source(target: Target, routine: str, block: int, order_text: str, s
     code.add(f"/* void {name}({plain});", " *", f" * {kernel.meaning}{'; ' * bool(fixed)}{fixed}.", " * Preconditions:")
     code.add(" * - Matrices are column-major, and each leading dimension is at least the number of rows.")
     code.add(" * - No size is negative, and the output overlaps no input. Nothing is checked.")
-    code.add(
-        f" * - Compile with gcc or clang for {isa.name}: -O2{''.join(f' -m{f}' for f in isa.features)}, never with -ffast-math. */"
-    )
+    flags = "".join(f" -m{feature}" for feature in isa.features)
+    code.add(f" * - Compile with gcc or clang for {isa.name}, with -O2{flags}", " *   and never with -ffast-math. */")
     code.add(f"#define PRECISION_{precision.letter}", f"enum {{ BLOCK = {block} }};", '#include "reciprocal.h"')
     code.add(*(tiles.family_source(target, kind) for kind in kernel.kinds), (HERE / "takeaway.h").read_text())
     with code.block(f"void {name}({parameters})"):

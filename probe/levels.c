@@ -22,7 +22,9 @@ int find_levels(const memory_curve *curve, memory_level levels[MOST_LEVELS]) {
         const bool cache = level + 1 < count;
         levels[level] = (memory_level){0, points[cache ? plateaus[level] : last]};
         if (!cache) break;
-        const double halfway = sqrt(latency[plateaus[level]] * latency[plateaus[level + 1]]);
+        /* The second bound holds where a busy shared cache shows no plateau, and the next is memory's. */
+        const double own = latency[plateaus[level]],
+                     halfway = fmin(sqrt(own * latency[plateaus[level + 1]]), NEW_LEVEL * own);
         for (int i = plateaus[level]; i <= last && latency[i] < halfway; i++) levels[level].bytes = points[i].bytes;
     }
     return count;

@@ -9,8 +9,8 @@ from pathlib import Path
 from gen.arguments import FLAGS
 from gen.code import Code, replace_file
 from gen.isa import PRECISIONS
-from gen.routines import ROUTINES
 from gen.lapack_routines import LAPACK_ROUTINES
+from gen.routines import ROUTINES
 from gen.signatures import declaration, fronts_of
 
 DECODERS = {"transposition": "trans_of", "part": "uplo_of", "side": "side_of", "diagonal": "diag_of"}
@@ -44,9 +44,8 @@ def add_call(code, routine, front, precision):
     if front.door == "cblas" and routine.level > 1:
         arguments.insert(0, "layout_of(way)")
     by_address, gives = front.parameters[-1].endswith(("*result", "*info")), routine.returns != "void"
-    with code.block(
-        f"if ((way == FORTRAN_DOOR) == {int(front.door == 'fortran')} && wide_integers == {int(bool(front.width.suffix))})"
-    ):
+    fortran, wide = int(front.door == "fortran"), int(bool(front.width.suffix))
+    with code.block(f"if ((way == FORTRAN_DOOR) == {fortran} && wide_integers == {wide})"):
         opening = f"{'result = ' * (gives and not by_address)}{front.symbol}("
         ending = ") + 1;" if front.returns == "CBLAS_INDEX" else ");"
         code.listed(opening, arguments + ["&result"] * by_address, ending)

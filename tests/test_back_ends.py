@@ -3,11 +3,10 @@
 import platform
 import unittest
 
-from support import BUILD, CC, PROGRAMS, Build, need, new_folder, refusal, run, run_library_tests
-from test_faults import run_fault_tests
-
 from gen import host
 from gen.isa import INSTRUCTION_SETS
+from support import BUILD, CC, PROGRAMS, Build, need, new_folder, refusal, run, run_library_tests
+from test_faults import run_fault_tests
 
 STRICT = "CFLAGS=-O2 -Werror"
 

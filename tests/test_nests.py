@@ -6,12 +6,11 @@ import sys
 import unittest
 from itertools import permutations, product
 
-from support import CC, PROGRAMS, SOURCE, need, new_folder, refusal, run
-
 from gen import host
 from gen.dependences import Nest, Statement, dependences, forbids_blocking, forbids_order, forbids_split, parallelism
 from gen.isa import INSTRUCTION_SETS
 from gen.nests import NESTS, ladder_source
+from support import CC, PROGRAMS, SOURCE, need, new_folder, refusal, run
 
 
 def plane(*texts):
@@ -104,12 +103,12 @@ class TakeAway(unittest.TestCase):
 class WordCounts(unittest.TestCase):
     def test_blocking_moves_what_the_model_says(self):
         need("valgrind")
-        n, block, folder = 264, 24, new_folder()  # 3 b^2 words fill 13.5 KiB of a 16 KiB cache
+        n, block, folder = 264, 24, new_folder()  # an LRU cache needs room for five blocks to keep three: 23 KiB
         main = f"int main(void) {{ static _Alignas(64) double m[3][{n * n}]; int n = {n};"
         main += " dgemm_blocked(0, 0, &n, &n, &n, 0, m[0], &n, m[1], &n, 0, m[2], &n); return m[2][9] != 0; }"
         (folder / "blocked.c").write_text(ladder_source(block) + main)
         run(*CC, "-O1", f"-I{SOURCE}/kernels", "blocked.c", "-o", "blocked", cwd=folder)
-        caches = "--cache-sim=yes", "--D1=16384,256,64", "--LL=8388608,16,64", "--I1=32768,8,64"
+        caches = "--cache-sim=yes", "--D1=32768,512,64", "--LL=8388608,16,64", "--I1=32768,8,64"
         run("valgrind", "--tool=cachegrind", *caches, "--cachegrind-out-file=counts", "./blocked", cwd=folder)
         lines = dict(line.split(":", 1) for line in (folder / "counts").read_text().splitlines() if ": " in line)
         counts = dict(zip(lines["events"].split(), map(int, lines["summary"].split())))

@@ -39,6 +39,7 @@ static void read_row(table *t, const text_layout *layout, const row_reader *r, c
         const place at = {r->line, t->source[j], r->cells[t->source[j]]};
         int marks = 0;
         const cell_kind kind = read_cell(at.found, decimal, &values[j], &marks);
+        // NOLINTNEXTLINE(clang-analyzer-core.*): allocated with the first row
         if (kind == MISSING || (kind == NUMBER && isinf(values[j])))
             refuse(t, layout, at,
                    "is missing or infinite; fill it in, remove the row, or leave the column out with --columns");
@@ -84,6 +85,7 @@ table parse_text_table(input_file in, const table_options *options) {
         if (t.points.rows == room && !(values = reallocarray(values, room += room / 2 + 16, d * sizeof *values)))
             fail("there is not enough memory for %s", in.name);
         read_row(&t, &layout, &r, options->decimal, &seen, values + t.points.rows * d);
+        // NOLINTNEXTLINE(clang-analyzer-core.*): allocated with the first row
         seen.counts_rows = seen.counts_rows && (values[0] == 0 || values[0] == 1) &&
                            values[t.points.rows * d] == values[0] + (double)t.points.rows;
     }

@@ -11,6 +11,7 @@ static void survey_rows(clustering *c, part *p, span rows, worker *own, const vo
     vector largest = splat(0), least = splat(-INFINITY), zero_unless_nan = splat(0);
     for (index_t i = (p->first + rows.first) * c->d; i < end; i += WIDTH) {
         const vector size = absolutes(load_values(&points, i, end - i));
+        // NOLINTNEXTLINE(misc-redundant-expression): NaN and infinity do not cancel
         largest = larger(size, largest), zero_unless_nan += size - size;
         least = larger(choose(equal_lanes(size, splat(0)), splat(-INFINITY), -size), least);
     }

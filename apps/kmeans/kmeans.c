@@ -95,7 +95,7 @@ static attune_status set_up(clustering *c, const attune_kmeans_options *o, attun
     for (index_t i = 0; o->init && i < c->k * c->d; i++)
         if (!(fabs(o->init[i]) <= limit))
             return refuse(result, ATTUNE_BAD_ARGUMENT, "the value in centre %lld, column %lld %s",
-                          (long long)(i / c->d + 1), (long long)(i % c->d + 1), fault);
+                          (long long)i / c->d + 1, (long long)i % c->d + 1, fault);
 
     choose_limbs(c, sizes), make_room(c, o->max_iter > 0);
     if (!c->out_of_memory) lay_grid(c);

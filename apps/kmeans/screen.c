@@ -61,6 +61,7 @@ static void screen_listed(screen *s, const int32_t *rows) {
         for (index_t first = 0; first < depth; first += LANES) {
             vector square[LANES];
             UNROLLED for (int lane = 0; lane < LANES; lane++) square[lane] =
+                // NOLINTNEXTLINE(clang-analyzer-core.*): every lane is set
                 load((const float *)s->p->pairs + rows[v * LANES + lane] * depth + first);
             transpose_square(square);
             UNROLLED for (int pair = 0; pair < LANES; pair++) s->packed[(first + pair) * s->tile.vectors + v] =
@@ -187,6 +188,7 @@ static void label_unsettled(screen *s, span rows) {
         }
         index_t done = 0;
         for (; done + c->batch_rows <= count; done += c->batch_rows) label_listed(s, waiting + done, c->batch_rows);
+        // NOLINTNEXTLINE(clang-analyzer-core.*): every lane is set
         for (index_t i = done; i < count; i++) waiting[i - done] = waiting[i];
         count -= done;
     }

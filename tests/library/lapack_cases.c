@@ -54,6 +54,7 @@ void getrf_case(int m, int n, int k) {
     for (int i = 0; i < m; i++) source[i] = i;
     for (int i = 0; i < steps; i++) {
         CHECK(pivots[i] > i && pivots[i] <= m);
+        // NOLINTNEXTLINE(clang-analyzer-core.*): getrf filled it
         const int held = source[i];
         source[i] = source[pivots[i] - 1], source[pivots[i] - 1] = held;
     }

@@ -117,6 +117,7 @@ void expect_near(wide got, wide wanted, int terms) {
 }
 
 void expect_unchanged(const operand *a) {
+    // NOLINTNEXTLINE(clang-analyzer-core.*): mmap gave it
     CHECK(memcmp((void *)a->data, (void *)a->before, a->count * sizeof(scalar)) == 0);
 }
 

@@ -28,7 +28,8 @@ static char flag_of(const char *text, const char *key, const char *letters, bool
 
 /* A row-major call is timed as the column-major one that does the same work. */
 bool parse_call(const char *text, logged_call *parsed) {
-    *parsed = (logged_call){.count = 1};
+    memset(parsed, 0, sizeof *parsed);
+    parsed->count = 1;
     call *shape = &parsed->shape;
     if (sscanf(text, "%11s", shape->routine) != 1) return false;
     for (char *c = shape->routine; *c; c++) *c = (char)tolower(*c);
@@ -54,6 +55,7 @@ bool parse_call(const char *text, logged_call *parsed) {
 }
 
 static int by_shape(const void *a, const void *b) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): parse_call zeroes the padding
     return memcmp(&((const logged_call *)a)->shape, &((const logged_call *)b)->shape, sizeof(call));
 }
 

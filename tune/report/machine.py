@@ -30,6 +30,7 @@ def hierarchy(record: Record) -> Html:
         )
         for name, level in levels.items()
     ]
+    rows[-1:-1] = [(name, "not seen", size(count), "", "") for name, count in declared.items() if name not in levels]
     return Html(
         gallery(
             curve("Latency of a dependent load", "latency_ns", Axis("nanoseconds", 10)),

@@ -17,7 +17,7 @@ def roofline(record: Record) -> Html:
     rate = record["probes"]["rates"]["d"]
     peak, ridge = rate["peak_gflops"], rate["tmem_over_tflop"]
     large = [row for row in speeds(record, "size", "dgemm") if row["version"] == OURS][-1:]
-    marks = {
+    marks: dict[str, list[tuple[float, float]]] = {
         "level 1: daxpy": [(2 / 3, row["gflops"]) for row in speeds(record, "roofline", "daxpy")],
         "level 2: dgemv": [(2, row["gflops"]) for row in speeds(record, "roofline", "dgemv")],
         "level 3: dgemm": [(row["n"] / 2, row["gflops"]) for row in large],
@@ -57,7 +57,7 @@ def model(record: Record) -> Html:
         *(Rule(f"fits {name}", b, True) for name, b in blocks.items() if b <= 256),
     ]
     errors = {block: gflops / predicted(rate, block) for block, gflops in measured.items()}
-    extremes = [pick(errors, key=lambda block: errors[block]) for pick in (min, max) if errors]
+    extremes = [pick(errors, key=errors.__getitem__) for pick in (min, max) if errors]
     return section(
         "The model against the measurement",
         paragraph(
@@ -70,9 +70,9 @@ def model(record: Record) -> Html:
         table(("Cache", "Size", "Largest b", "q", "Least q, by Hong and Kung", "Predicted GFLOP/s"), rows),
         gallery(line_chart("Speed against block size", Axis("block size b", 2), Axis("GFLOP/s"), series, rules)),
         paragraph(
-            "The measurement is a 256 by 3000 by 3000 product in square blocks, each multiplied by the library. It runs at ",
-            " and ".join(f"{errors[block]:.0%} of the prediction at b = {block}" for block in extremes) or "no size",
-            ". The model fails in both directions. It charges nothing for starting a block, nor for waiting on short "
+            "The measurement is a 256 by 3000 by 3000 product in square blocks, each multiplied by the library. ",
+            *(f"At b = {block} it runs at {errors[block]:.0%} of the prediction. " for block in extremes),
+            "The model can fail either way. It charges nothing for starting a block, nor for waiting on short "
             "pieces of many columns, which no prefetcher follows. And it adds the time for memory to that for "
             "arithmetic, knowing one cache, where a core overlaps the two and keeps A in another.",
         ),

@@ -61,7 +61,7 @@ def search(record: Record) -> Html:
     return section(
         "The search",
         paragraph(
-            f"{len(found['candidates'])} trials took {found['seconds']:g} s of a budget of {found['budget_seconds']:g} s. "
+            f"{len(found['candidates'])} trials ran in {found['seconds']:g} s, of {found['budget_seconds']:g} allowed. "
             "Each candidate was checked, then timed in turn with the best so far, and kept only if its gain exceeded "
             "the noise. The winners then had to beat the defaults on shapes that the search had not used."
         ),
