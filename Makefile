@@ -1,5 +1,6 @@
 # make          the library, from this machine's record if it has one, else from the model's defaults
 # make tune     probe, search, build and report; BUDGET=seconds sets how long it may take
+# make bench    a long tune; make report writes its report again
 # make check    the tests
 # make install  and uninstall, deb, dist
 # Add V=1 to see commands. Everything made goes under build/ and results/, in the folder where configure ran.

@@ -62,6 +62,16 @@ def distance_source(isa: InstructionSet) -> str:
         )
     families = {way.feature: add_family(code, isa, way) for way in isa.pair_products}
     code.add("")
+    with code.block("int32_t add_up_pairs(const int32_t *point, const int32_t *centre, index_t depth)"):
+        code.add(
+            "words s = every_lane(0);",
+            "for (index_t p = 0; p < depth; p += LANES)",
+            f"    s = add_pairs_{families['']}(s, (words)load((const float *)point + p), *(const words *)(centre + p));",
+            "int32_t whole = 0;",
+            "for (int lane = 0; lane < LANES; lane++) whole += s[lane];",
+            "return whole;",
+        )
+    code.add("")
     with code.block("distance_tile choose_distance_tile(index_t vectors)"):
         for feature, name in families.items():
             condition = f'if (__builtin_cpu_supports("{feature}")) ' * bool(feature)

@@ -1,7 +1,7 @@
 # libattune.so.0, with k-means and prefix products, and the attune and attune-mpi commands.
 
 # k-means keeps its exact arithmetic in double vectors, and its screen in single ones.
-KMEANS_TYPED = d/exact d/grid d/sums s/screen
+KMEANS_TYPED = d/exact d/grid d/sums s/bounds s/screen
 KMEANS_OBJECTS = $(KMEANS_TYPED:%=build/obj/apps/kmeans/%.o) build/obj/gen/s/distance_tiles.o \
     $(call objects_of,apps/kmeans,$(notdir $(KMEANS_TYPED))) build/obj/apps/prefix_products.o
 $(foreach p,s d,$(eval $(call typed_rule,apps/kmeans,$p)))

@@ -1,6 +1,7 @@
 # liblapack.so.3: our routines, and all the others from the reference archive. Without one there is no library.
 
-LAPACK_OBJECTS = $(filter-out %/blas_fronts.o %/interface.o %/provenance.o,$(CORE_OBJECTS) $(TUNED_OBJECTS))
+LAPACK_OBJECTS = $(filter-out %/blas_fronts.o %/interface.o %/provenance.o,$(CORE_OBJECTS) $(TUNED_OBJECTS)) \
+    build/obj/kernels/crossover.o
 OWN_LAPACK = potrf|potrs|posv|potri|getrf|getrs|gesv|getri|trtri|lauum|laswp
 
 ifdef LAPACK
@@ -18,7 +19,7 @@ build/lib/liblapack.so: build/lib/liblapack.so.3
 
 build/staged/liblapack.so.3: $(LAPACK_OBJECTS) build/lapack/reference.a build/staged/libblas.so.3
 	$(call link,-shared -Xlinker -soname=liblapack.so.3 -Xlinker --whole-archive build/lapack/reference.a \
-	    -Xlinker --no-whole-archive $(BESIDE_LIBBLAS) $(FORTRAN_LIBS) $(LIBRARY_LIBS))
+	    -Xlinker --no-whole-archive -Xlinker --wrap=ilaenv_ $(BESIDE_LIBBLAS) $(FORTRAN_LIBS) $(LIBRARY_LIBS))
 
 # The reference's xerbla would stop the process.
 build/lapack/reference.a: $(if $(wildcard $(LAPACK)/SRC),build/lapack/source/liblapack.a,$(LAPACK)) build/flags

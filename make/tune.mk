@@ -50,7 +50,8 @@ tune:
 	    && $(MAKE) -s $(JOBS) tune-install
 
 ifeq ($(RUNS_HERE)$(GIVEN_RECORD),yes)
-tune-tools: build/libexec/probe build/libexec/tuner build/tune/libtunable.so
+tune-tools: build/libexec/probe build/libexec/tuner build/tune/libtunable.so $(COMMON_OBJECTS) \
+    $(if $(LAPACK),build/lapack/reference.a)
 else
 tune-tools:
 	$(error $(if $(GIVEN_RECORD),This build takes its settings from a record; configure without --with-record to tune,\

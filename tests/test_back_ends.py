@@ -22,27 +22,14 @@ def check_back_end(isa, *options):
     if not launcher and isa not in host.usable_sets(platform.machine()):
         raise unittest.SkipTest(f"compiled, but this processor lacks {isa}")
     run_library_tests(build, launcher)
-    return build
+    if "CC=clang" in options and STRICT in options and "missing, would add threads" not in build.summary:
+        run_fault_tests(build.folder / "build", ["clang"])  # on its own OpenMP runtime
 
 
 class BackEnds(unittest.TestCase):
-    def test_avx512(self):
-        check_back_end("avx512", STRICT)
-
-    def test_avx2(self):
-        check_back_end("avx2", STRICT)
-
-    def test_neon(self):
-        check_back_end("neon", STRICT)
-
-    def test_portable(self):
-        check_back_end("portable", STRICT)
-
     def test_clang(self):
         need("clang")
-        build = check_back_end(host.usable_sets(platform.machine())[0], "CC=clang", STRICT)
-        if "missing, would add threads" not in build.summary:
-            run_fault_tests(build.folder / "build", ["clang"])
+        check_back_end(host.usable_sets(platform.machine())[0], "CC=clang", STRICT)
 
     def test_sanitizers(self):
         # The portable set reads partial vectors lane by lane, where the address sanitizer sees every access.
@@ -57,3 +44,9 @@ class BackEnds(unittest.TestCase):
         run(*CC, PROGRAMS / "client.c", f"-I{BUILD}/include", f"-L{BUILD}/lib", "-lblas", "-ldl", "-o", client)
         message = refusal("qemu-x86_64", "-cpu", "Nehalem", client, env={"LD_LIBRARY_PATH": f"{BUILD}/lib"})
         self.assertIn("tune again", message)
+
+
+# The build's own instruction set has had the tests already, in full.
+for other in INSTRUCTION_SETS:
+    if f'BUILT_FOR "{other}"' not in (BUILD / "gen/instruction_sets.h").read_text():
+        setattr(BackEnds, f"test_{other}", lambda _, isa=other: check_back_end(isa, STRICT))

@@ -13,13 +13,14 @@ import unittest
 
 from support import ENVIRONMENT, PROGRAMS, Build, new_folder, refusal, run, source_link
 
+LEAN = "--without-lapack", "--without-mpi"
 SHORT = "BUDGET=16"
 
 
 @functools.lru_cache(maxsize=None)
 def tuned_build():
     compiler = shutil.copy(PROGRAMS / "saboteur", new_folder())
-    build = Build(f"CC={compiler}")
+    build = Build(f"CC={compiler}", *LEAN)
     build.make("tune-tools", "build/tests/one_trial")
     build.first_output = build.make("tune", "BUDGET=25")
     build.first_record = build.record
@@ -127,7 +128,7 @@ class WithRecord(unittest.TestCase):
         tuned.make()
         copy = new_folder() / "my record.json"
         copy.write_bytes(b"\xef\xbb\xbf" + json.dumps(record, indent=1).replace("\n", "\r\n").encode())
-        rebuilt = Build("CC=cc", f"--with-record={copy}")
+        rebuilt = Build("CC=cc", *LEAN, f"--with-record={copy}")
         copy.unlink()
         rebuilt.make()
         self.assertIn(".block_depth = 100,", (rebuilt.folder / "build/gen/d/tuned.c").read_text())

@@ -20,6 +20,8 @@ enum {
 typedef struct {
     index_t count, depth; /* depth is in pairs of coordinates */
     int32_t *pairs;       /* -2 c */
+    int32_t *by_rows;     /* the same, a centre at a time and padded with zeros, if there is a bound for every centre */
+    index_t row_length;
     int32_t *norms, *names;
     const double *exact;
     float error; /* the most that rounding moved a centre */
@@ -33,6 +35,7 @@ typedef struct {
     float error;
     int32_t *labels, *counted; /* the cluster whose sums include the point, or -1 */
     float *upper, *lower;      /* in grid units: the distance to its centre, and to any other */
+    float *each_lower;         /* and to each centre, if there is room */
     double *nearest;           /* squared, for seeding and reseeding */
 } part;
 
@@ -54,7 +57,8 @@ typedef struct {
 
     double *origin, scale; /* of the grid */
     index_t batch_rows, batch_centres;
-    bool bounded; /* skip points by their bounds; it pays only when a point costs much to screen */
+    bool bounded;            /* skip points by their bounds; it pays only when a point costs much to screen */
+    index_t bounds_in_a_row; /* of each_lower, or 0 */
     centre_table table;
     float *drift, largest_drift;
 

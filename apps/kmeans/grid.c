@@ -139,6 +139,8 @@ void round_centres(clustering *c, const double *centres, index_t count) {
         const rounding r = round_row(c, &centre, 0, outside ? reach / length : c->scale, -2, pairs, width);
         table->norms[i] = (int32_t)r.norm, table->names[i] = (int32_t)i | (outside ? OFF_GRID : 0);
         error = fmax(error, r.error);
+        for (index_t pair = 0; table->by_rows && pair < table->depth; pair++)
+            table->by_rows[i * table->row_length + pair] = pairs[pair * width];
     }
     table->error = safe_error(error);
 }

@@ -61,6 +61,7 @@ static void make_room(clustering *c, bool iterating) {
     c->block_sums = allocate(c, (MOST_TRIALS + 1) * c->block_count, sizeof(double));
     c->drift = allocate(c, c->k, sizeof(float));
     c->table.pairs = allocate(c, listed * c->table.depth, sizeof(int32_t));
+    if (c->bounds_in_a_row) c->table.by_rows = allocate(c, centres * c->table.row_length, sizeof(int32_t));
     c->table.norms = allocate(c, listed, sizeof(int32_t)), c->table.names = allocate(c, listed, sizeof(int32_t));
     for (int w = 0; w < c->worker_count; w++) c->workers[w].room = allocate(c, 1, screen_room(c));
     if (!iterating) return;
@@ -72,13 +73,14 @@ static void make_room(clustering *c, bool iterating) {
 static void release_all(clustering *c) {
     for (index_t task = 0; task < c->part_count; task++) drop_part(&c->parts[task]);
     for (int w = 0; c->workers && w < c->worker_count; w++) release(c->workers[w].room), release(c->workers[w].sums);
-    void *arrays[] = {c->parts, c->workers,     c->origin,      c->centres,     c->previous, c->block_sums,
-                      c->drift, c->table.pairs, c->table.norms, c->table.names, c->totals};
+    void *arrays[] = {c->parts, c->workers,     c->origin,      c->centres,     c->previous,      c->block_sums,
+                      c->drift, c->table.pairs, c->table.norms, c->table.names, c->table.by_rows, c->totals};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) release(arrays[i]);
 }
 
 static attune_status set_up(clustering *c, const attune_kmeans_options *o, attune_kmeans_result *result) {
     choose_screen(c), cut_parts(c);
+    if (o->max_iter == 0) c->bounds_in_a_row = 0;
     c->workers = allocate(c, c->worker_count, sizeof *c->workers);
     if (anyone_out_of_memory(c)) return ATTUNE_NO_MEMORY;
 

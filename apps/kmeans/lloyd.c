@@ -7,6 +7,7 @@
 
 static void forget_bounds(const clustering *c, part *p) {
     const index_t rows = round_up(p->rows, BLOCK_ROWS);
+    memset(p->each_lower, 0, rows * c->bounds_in_a_row * sizeof *p->each_lower);
     if (c->bounded) memset(p->labels, 0, rows * sizeof *p->labels), memset(p->lower, 0, rows * sizeof *p->lower);
 }
 

@@ -1,47 +1,26 @@
 /* Runs batches of points through the distance tile, and settles the close calls. */
 #include <math.h>
 
-#include "arithmetic.h"
-#include "tiles.h"
+#include "screen.h"
 #include "tuning.h"
-
-/* Floats that hold bounds are pushed outwards by this, which is more than they round by. */
-#define SLACK 0x1p-21f
 
 static distance_tile chosen_tile(void) { return choose_distance_tile(attune_s_tuned.distance_vectors); }
 
 void choose_screen(clustering *c) {
     const distance_tile tile = chosen_tile();
     c->batch_rows = tile.vectors * LANES, c->batch_centres = tile.centres;
-    c->table.depth = pieces(c->d, 2);
-    c->bounded = c->k * (c->table.depth + 3) > attune_s_tuned.bounded_work + 16 * c->table.depth;
+    c->table.depth = pieces(c->d, 2), c->table.row_length = round_up(c->table.depth, LANES);
+    /* A bound for every centre must fit in the room that the 16-bit copy leaves of a floating-point one. */
+    const index_t spare_bytes = c->d * (c->points.type == ATTUNE_FLOAT ? 2 : 6), listed = round_up(c->k, LANES);
+    const index_t work = attune_s_tuned.bounded_work;
+    c->bounds_in_a_row = listed * (index_t)sizeof(float) <= spare_bytes && 8 * c->d > work ? listed : 0;
+    c->bounded = c->bounds_in_a_row || c->k * (c->table.depth + 3) > work + 16 * c->table.depth;
 }
 
 size_t screen_room(const clustering *c) {
     return c->batch_rows * sizeof(int32_t) *
            (round_up(c->table.depth, LANES) + round_up(max(c->k, MOST_TRIALS), c->batch_centres));
 }
-
-/* A close call waits here while its row is fetched from memory. A point's candidates are next to each other. */
-enum { MOST_WAITING = 64 };
-typedef struct {
-    int count;
-    struct {
-        int32_t row, centre;
-    } waiting[MOST_WAITING];
-    int32_t row; /* the last that was measured, and its least distance so far */
-    double least;
-} close_calls;
-
-typedef struct {
-    clustering *c;
-    part *p;
-    distance_tile tile;
-    words *packed, *scores;
-    float margin; /* the most by which a distance on the grid can be wrong */
-    ranking ranks[MOST_DISTANCE_VECTORS];
-    close_calls close;
-} screen;
 
 static screen open_screen(clustering *c, part *p, worker *own) {
     screen s = {.c = c,
@@ -55,7 +34,7 @@ static screen open_screen(clustering *c, part *p, worker *own) {
 }
 
 /* Turns the listed rows into the tile's order, and runs it. The rows' array is padded, so reading past one is safe. */
-static void screen_listed(screen *s, const int32_t *rows) {
+void screen_listed(screen *s, const int32_t *rows) {
     const index_t depth = s->c->table.depth;
     for (index_t v = 0; v < s->tile.vectors; v++)
         for (index_t first = 0; first < depth; first += LANES) {
@@ -78,16 +57,6 @@ static void screen_in_order(screen *s, index_t first) {
     screen_listed(s, rows);
 }
 
-INLINE vector distances(words scores, words norms) {
-    vector squares = __builtin_convertvector(scores + (norms & ~OFF_GRID), vector);
-    return square_roots(larger(squares, splat(0)));
-}
-
-INLINE lane_mask lanes_below(vector a, vector b) { return ~equal_lanes(larger(a, b), a) & first_scalars(LANES); }
-INLINE lane_mask marked_lanes(words marks) {
-    return ~equal_lanes((vector)(marks & OFF_GRID), splat(0)) & first_scalars(LANES);
-}
-
 /* Candidates come in order, so a tie goes to the lowest. */
 static void settle_close_calls(screen *s) {
     const clustering *c = s->c;
@@ -105,8 +74,13 @@ static void settle_close_calls(screen *s) {
     q->count = 0;
 }
 
+void queue_close_call(screen *s, index_t row, index_t centre) {
+    if (s->close.count == MOST_WAITING) settle_close_calls(s);
+    s->close.waiting[s->close.count].row = (int32_t)row, s->close.waiting[s->close.count++].centre = (int32_t)centre;
+}
+
 /* Queues every centre that the screen cannot rule out. `upper` bounds the distance to a favourite on the grid. */
-static void call_close(screen *s, index_t row, index_t place, int32_t favourite, float upper) {
+void call_close(screen *s, index_t row, index_t place, int32_t favourite, float upper) {
     const clustering *c = s->c;
     const int32_t norm = s->p->norms[row], *scores = (const int32_t *)s->scores + place;
     const index_t row_bytes = c->d * (c->points.type == ATTUNE_FLOAT ? 4 : 8), k = c->k, step = c->batch_rows;
@@ -123,9 +97,7 @@ static void call_close(screen *s, index_t row, index_t place, int32_t favourite,
         for (index_t centre = min(k, first + 64) - 1; centre >= first; centre--)
             open = 2 * open + (scores[centre * step] <= limit);
         for (; open; open &= open - 1) {
-            if (s->close.count == MOST_WAITING) settle_close_calls(s);
-            s->close.waiting[s->close.count].row = (int32_t)row,
-            s->close.waiting[s->close.count++].centre = (int32_t)first + __builtin_ctzll(open);
+            queue_close_call(s, row, first + __builtin_ctzll(open));
         }
     }
 }
@@ -147,53 +119,6 @@ static void label_in_order(screen *s, span rows) {
             }
         }
     }
-}
-
-static void label_listed(screen *s, const int32_t *rows, index_t count) {
-    part *p = s->p;
-    screen_listed(s, rows);
-    for (index_t v = 0; v * LANES < count; v++, rows += LANES) {
-        const ranking r = s->ranks[v];
-        words norms;
-        UNROLLED for (int lane = 0; lane < LANES; lane++) norms[lane] = p->norms[rows[lane]];
-        const vector best = distances(r.best, norms), upper = best + s->margin,
-                     lower = distances(r.second, norms) - s->margin;
-        const lane_mask clear = lanes_below(upper, lower) & ~marked_lanes(norms | r.name);
-        for (int lane = 0; lane < min(LANES, count - v * LANES); lane++) {
-            const int32_t i = rows[lane], favourite = r.name[lane] & ~OFF_GRID;
-            p->labels[i] = favourite, p->upper[i] = upper[lane], p->lower[i] = lower[lane];
-            if (clear >> lane & 1) continue;
-            p->lower[i] = norms[lane] == OFF_GRID ? 0 : best[lane] - s->margin; /* the favourite may lose */
-            call_close(s, i, v * LANES + lane, r.name[lane], upper[lane]);
-        }
-    }
-}
-
-/* Hamerly's test: a point keeps its label while its centre, having drifted, is still nearer than any other can be. */
-static void label_unsettled(screen *s, span rows) {
-    const clustering *c = s->c;
-    part *p = s->p;
-    int32_t waiting[BLOCK_ROWS + 2 * MOST_DISTANCE_VECTORS * LANES];
-    index_t count = 0;
-    for (index_t first = rows.first; first < rows.end; first += BLOCK_ROWS) {
-        for (index_t i = first; i < min(rows.end, first + BLOCK_ROWS); i += LANES) {
-            vector drift;
-            UNROLLED for (int lane = 0; lane < LANES; lane++) drift[lane] = c->drift[p->labels[i + lane]];
-            const vector upper = (load(p->upper + i) + drift) * (1 + SLACK);
-            const vector lower = larger(load(p->lower + i) - c->largest_drift, splat(0)) * (1 - SLACK);
-            store(p->upper + i, upper), store(p->lower + i, lower);
-            const lane_mask open = ~lanes_below(upper, lower) & first_scalars(min(LANES, rows.end - i));
-            UNROLLED for (int lane = 0; lane < LANES; lane++) waiting[count] = (int32_t)i + lane,
-                                                              count += open >> lane & 1;
-        }
-        index_t done = 0;
-        for (; done + c->batch_rows <= count; done += c->batch_rows) label_listed(s, waiting + done, c->batch_rows);
-        // NOLINTNEXTLINE(clang-analyzer-core.*): every lane is set
-        for (index_t i = done; i < count; i++) waiting[i - done] = waiting[i];
-        count -= done;
-    }
-    for (index_t i = count; i < c->batch_rows; i++) waiting[i] = (int32_t)rows.first;
-    if (count) label_listed(s, waiting, count);
 }
 
 void assign_labels(clustering *c, part *p, span rows, worker *own, const void *context) {

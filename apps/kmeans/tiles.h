@@ -22,3 +22,6 @@ typedef struct {
 enum { MOST_DISTANCE_VECTORS = 3 };
 
 INTERNAL distance_tile choose_distance_tile(index_t vectors);
+
+/* One dot product. The centre is padded with zeros to whole vectors, and the point may be read as far. */
+INTERNAL int32_t add_up_pairs(const int32_t *point, const int32_t *centre, index_t depth);

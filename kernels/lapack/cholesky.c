@@ -149,7 +149,7 @@ static void describe(graph *g, void *context) {
 
 index_t cholesky(const view *lower) {
     const index_t n = lower->rows;
-    if (n > 0 && n <= tuned.unrolled_order) return cholesky_unrolled(lower);
+    if (n > 0 && n <= tuned.unrolled_cholesky) return cholesky_unrolled(lower);
     if (n <= tuned.cholesky_leaf) return factor_in_tiles(lower);
     factoring f = {*lower, min(LARGEST_cholesky_leaf, panel_width(n, tuned.cholesky_panels)), 0, 0};
     const index_t count = pieces(n, f.width);

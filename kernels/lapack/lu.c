@@ -102,7 +102,7 @@ index_t factor_lu(const view *a, integers pivots) {
     factoring f = {*a, pivots, 0, 0};
     const index_t steps = steps_of(&f);
     if (steps == 0) return 0;
-    if (steps <= tuned.unrolled_order && a->rows == a->columns) return lu_unrolled(a, pivots);
+    if (steps <= tuned.unrolled_lu && a->rows == a->columns) return lu_unrolled(a, pivots);
     if (a->columns <= tuned.lu_recursion) {
         factor_panel(&f, (span){0, steps});
         if (steps < a->columns) apply_panel(&f, (span){0, steps}, (span){steps, a->columns});

@@ -2,7 +2,7 @@
 
 #include "reciprocal.h"
 
-enum { MOST = LARGEST_unrolled_order };
+enum { MOST = LARGEST_unrolled_cholesky };
 
 /* The updates use the pivot's reciprocal, which keeps its square root off the critical path. */
 INLINE index_t cholesky_of_order(int n, view a) {
@@ -57,18 +57,20 @@ INLINE index_t lu_of_order(int n, view a, integers pivots) {
     return singular;
 }
 
-#define EACH_ORDER(X) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8)
-_Static_assert(MOST == 8, "EACH_ORDER lists the orders");
+#define EACH_LU_ORDER(X) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8)
+#define EACH_CHOLESKY_ORDER(X) EACH_LU_ORDER(X) X(9) X(10) X(11) X(12)
 
-#define DEFINE(n)                                                                                                      \
-    static index_t cholesky_##n(const view *a) { return cholesky_of_order(n, *a); }                                    \
+#define DEFINE_CHOLESKY(n)                                                                                             \
+    static index_t cholesky_##n(const view *a) { return cholesky_of_order(n, *a); }
+#define DEFINE_LU(n)                                                                                                   \
     static index_t lu_##n(const view *a, integers pivots) { return lu_of_order(n, *a, pivots); }
-EACH_ORDER(DEFINE)
+EACH_CHOLESKY_ORDER(DEFINE_CHOLESKY)
+EACH_LU_ORDER(DEFINE_LU)
 
 #define NAME_CHOLESKY(n) cholesky_##n,
 #define NAME_LU(n) lu_##n,
-static index_t (*const choleskys[])(const view *) = {EACH_ORDER(NAME_CHOLESKY)};
-static index_t (*const lus[])(const view *, integers) = {EACH_ORDER(NAME_LU)};
+static index_t (*const choleskys[LARGEST_unrolled_cholesky])(const view *) = {EACH_CHOLESKY_ORDER(NAME_CHOLESKY)};
+static index_t (*const lus[LARGEST_unrolled_lu])(const view *, integers) = {EACH_LU_ORDER(NAME_LU)};
 
 index_t cholesky_unrolled(const view *lower) { return choleskys[lower->rows - 1](lower); }
 index_t lu_unrolled(const view *a, integers pivots) { return lus[a->rows - 1](a, pivots); }

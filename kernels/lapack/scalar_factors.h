@@ -5,6 +5,6 @@
 #define cholesky_unrolled TYPED(cholesky_unrolled)
 #define lu_unrolled TYPED(lu_unrolled)
 
-/* For square matrices of order 1 to LARGEST_unrolled_order. They return LAPACK's info. */
+/* For square matrices from order 1 to the limit of their setting. They return LAPACK's info. */
 INTERNAL index_t cholesky_unrolled(const view *lower);
 INTERNAL index_t lu_unrolled(const view *a, integers pivots);

@@ -15,12 +15,13 @@ shared_state *attune_shared(void) {
 static cpu_mask allowed_cpus(void) {
     cpu_mask allowed = {0};
     /* When OpenMP binds threads, the caller's own mask is a single place. */
-    for (int place = 0; place < omp_get_num_places(); place++) {
+    const int places = omp_get_proc_bind() == omp_proc_bind_false ? 0 : omp_get_num_places();
+    for (int place = 0; place < places; place++) {
         int cpus[max(1, omp_get_place_num_procs(place))];
         omp_get_place_proc_ids(place, cpus);
         for (int i = 0; i < omp_get_place_num_procs(place); i++) CPU_SET_S(cpus[i], sizeof allowed, allowed.sets);
     }
-    if (omp_get_num_places() == 0) sched_getaffinity(0, sizeof allowed, allowed.sets);
+    if (places == 0) sched_getaffinity(0, sizeof allowed, allowed.sets);
     return allowed;
 }
 

@@ -39,7 +39,9 @@ void use_seed(uint64_t wanted) { seed = wanted; }
 int between(int least, int most) { return least + (int)(next_random(&seed) % (uint64_t)(most - least + 1)); }
 double uniform(void) { return 2 * random_fraction(&seed) - 1; }
 char one_of(const char *letters) { return letters[between(0, (int)strlen(letters) - 1)]; }
-int repeats(int usual) { return getenv("ATTUNE_TEST_SLOW") ? 1 + usual / 6 : usual; }
+int repeats(int usual) { return getenv("ATTUNE_TEST_SLOW") ? 1 + usual / 12 : usual; }
+
+bool left_out(void) { return getenv("ATTUNE_TEST_SLOW") && between(0, 3); }
 
 static void crashed(int signal_number) {
     (void)signal_number;

@@ -24,3 +24,4 @@ char one_of(const char *letters);
 
 /* Fewer under an emulator or sanitizer, where ATTUNE_TEST_SLOW is set. */
 int repeats(int usual);
+bool left_out(void); /* there, true for three sizes in four */

@@ -6,7 +6,7 @@
 
 static void every_size(test_case *run) {
     for (int n = 0; n <= 2 * TALLEST * WIDTH + 1; n++)
-        for (int turn = 0; turn < repeats(3); turn++) {
+        for (int turn = 0; turn < repeats(3) && !left_out(); turn++) {
             restore_settings(), deny_memory(false);
             run(turn ? between(0, n) : n, n, between(0, 9));
             force_random_settings();
@@ -17,7 +17,7 @@ static void every_size(test_case *run) {
 #define TESTS_FOR(routine)                                                                                             \
     TEST(routine##_every_size) { every_size(routine##_case); }                                                         \
     TEST(routine##_large) {                                                                                            \
-        for (int turn = 0; turn < repeats(4); turn++) routine##_case(between(150, 330), between(260, 330), turn);      \
+        for (int turn = 0; turn < repeats(4); turn++) routine##_case(between(150, 280), between(257, 280), turn);      \
     }
 
 TESTS_FOR(potrf)

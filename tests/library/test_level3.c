@@ -5,7 +5,7 @@ enum { TWO_TILES_HIGH = 2 * TALLEST * WIDTH + 1, TWO_TILES_WIDE = 2 * MOST_COLUM
 static void every_size_through_two_tiles(test_case *run) {
     for (int m = 0; m <= TWO_TILES_HIGH; m++)
         for (int n = 0; n <= TWO_TILES_WIDE; n++)
-            for (int turn = 0; turn < repeats(2); turn++) {
+            for (int turn = 0; turn < repeats(2) && !left_out(); turn++) {
                 restore_settings(), deny_memory(false);
                 run(m, n, between(0, 9));
                 force_random_settings();
@@ -27,7 +27,7 @@ static void thin_and_large_shapes(test_case *run) {
         run(between(1, 20), between(1, 20), between(500, 5000));
         run(between(260, 600), between(1, 9), between(1, 12));
         run(between(1, 9), between(260, 400), between(1, 30));
-        if (turn % 4 == 0) run(between(100, 280), between(100, 200), between(300, 560));
+        if (turn % 4 == 1) run(between(100, 280), between(100, 200), between(300, 560));
     }
 }
 

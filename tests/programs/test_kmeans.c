@@ -62,7 +62,8 @@ static void expect_means(int n, int d, int k) {
 }
 
 static void vary_the_screen(void) {
-    attune_s_tuned.distance_vectors = between(1, 3), attune_s_tuned.bounded_work = between(0, 1) ? -100000 : 100000;
+    attune_s_tuned.distance_vectors = between(1, 3),
+    attune_s_tuned.bounded_work = (index_t[]){-100000, 8 * MOST_D, 100000}[between(0, 2)];
     attune_s_tuned.thread_work = 1, attune_set_num_threads(between(1, 5));
 }
 
@@ -70,7 +71,7 @@ TEST(kmeans_is_exact_and_repeats_on_every_kind_of_data) {
     static double first_centres[MOST_K * MOST_D];
     static int32_t first_labels[MOST_ROWS];
     for (int turn = 0; turn < repeats(120); turn++) {
-        const int n = between(400, MOST_ROWS), d = between(1, turn % 3 ? 9 : MOST_D),
+        const int n = between(400, MOST_ROWS), d = between(1, turn % 3 == 1 ? 9 : MOST_D),
                   k = between(1, turn % 4 ? 12
                                  : d == 1 ? 30
                                           : MOST_K);
