@@ -66,7 +66,8 @@ def distance_source(isa: InstructionSet) -> str:
         code.add(
             "words s = every_lane(0);",
             "for (index_t p = 0; p < depth; p += LANES)",
-            f"    s = add_pairs_{families['']}(s, (words)load((const float *)point + p), *(const words *)(centre + p));",
+            f"    s = add_pairs_{families['']}(s, (words)load((const float *)point + p),",
+            "        *(const words *)(centre + p));",
             "int32_t whole = 0;",
             "for (int lane = 0; lane < LANES; lane++) whole += s[lane];",
             "return whole;",

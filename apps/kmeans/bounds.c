@@ -104,7 +104,7 @@ static bool settle_by_each_bound(screen *s, index_t i) {
 static lane_mask fail_each_bound(screen *s, index_t i, index_t count) {
     lane_mask open = 0;
     for (int lane = 0; lane < count; lane++) {
-        for (index_t byte = 0; s->c->k > LANES && byte < 4 * s->c->table.depth; byte += CACHE_LINE)
+        for (index_t byte = 0; byte < 4 * s->c->table.depth; byte += CACHE_LINE)
             fetch(s->p->pairs, 4 * (i + lane + 2) * s->c->table.depth + byte);
         open |= (lane_mask)!settle_by_each_bound(s, i + lane) << lane;
     }

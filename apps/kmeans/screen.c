@@ -13,7 +13,7 @@ void choose_screen(clustering *c) {
     /* A bound for every centre must fit in the room that the 16-bit copy leaves of a floating-point one. */
     const index_t spare_bytes = c->d * (c->points.type == ATTUNE_FLOAT ? 2 : 6), listed = round_up(c->k, LANES);
     const index_t work = attune_s_tuned.bounded_work;
-    c->bounds_in_a_row = listed * (index_t)sizeof(float) <= spare_bytes && 8 * c->d > work ? listed : 0;
+    c->bounds_in_a_row = listed * (index_t)sizeof(float) <= spare_bytes && 8 * c->d > work && c->k > LANES ? listed : 0;
     c->bounded = c->bounds_in_a_row || c->k * (c->table.depth + 3) > work + 16 * c->table.depth;
 }
 
