@@ -28,5 +28,5 @@ build/lapack/reference.a: $(if $(wildcard $(LAPACK)/SRC),build/lapack/source/lib
 
 build/lapack/source/liblapack.a:
 	rm -rf $(@D) && mkdir -p $(@D) && cp -R $(LAPACK)/SRC $(LAPACK)/INSTALL $(@D) && cp $(LAPACK)/make.inc.example $(@D)/make.inc
-	$(MAKE) -s -C $(@D)/SRC FC=$(FC) FFLAGS='-O2 -frecursive -fPIC' FFLAGS_NOOPT='-O0 -frecursive -fPIC' \
+	MAKEFLAGS= $(MAKE) -s -j$$(nproc) -C $(@D)/SRC FC=$(FC) FFLAGS='-O2 -frecursive -fPIC' FFLAGS_NOOPT='-O0 -frecursive -fPIC' \
 	    BUILD_DEPRECATED=Yes LAPACKLIB=../unfinished.a && mv $(@D)/unfinished.a $@

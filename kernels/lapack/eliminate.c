@@ -52,7 +52,6 @@ INLINE lane_mask lanes_of_size(int count, const vector *x, vector size) {
 static COLD index_t settle_odd_pivot(index_t rows, scalar *column, index_t j) {
     index_t row = j;
     for (index_t i = j + 1; i < rows; i++)
-        // NOLINTNEXTLINE(clang-analyzer-core.*): the unrolled loops filled it
         if (size_of(column[i]) > size_of(column[row])) row = i;
     for (index_t i = j; i < rows && column[row] != 0; i++)
         if (i != row) column[i] = quotient(column[i], column[row]);
@@ -109,7 +108,6 @@ INLINE index_t first_row_in(lane_mask found) { return __builtin_ctzll(found | (l
 /* `largest` holds the pivot's size in every lane. Returns false for an odd pivot, after which column j has changed. */
 INLINE bool take_pivot(panel *p, step *s, vector largest) {
     const scalar *column = element(p->a, 0, s->j);
-    // NOLINTNEXTLINE(clang-analyzer-core.*): the unrolled loops filled it
     const bool usual = __builtin_expect(has_safe_reciprocal(largest[0]) && !__builtin_isnan(size_of(column[s->j])), 1);
     if (!usual) s->row = settle_odd_pivot(p->a.rows, (scalar *)column, s->j);
     if (!usual && column[s->row] == 0 && !p->singular) p->singular = s->j + 1;

@@ -42,7 +42,6 @@ INLINE void solve_next(const banded *a, bool conjugated, bool unit, index_t j, i
     const bool rectangle = is_rectangle(&beside);
     if (turned && rectangle) sweep_group(DOTS | RECTANGLE, count, &beside, s, 0, contiguous(x, 0), owed);
     else if (turned) sweep_group(DOTS, count, &beside, s, 0, contiguous(x, 0), owed);
-    // NOLINTNEXTLINE(clang-analyzer-core.*): vector stores filled it
     UNROLLED for (int g = 0; g < count; g++) unknowns[g] = x[j + g] - (turned ? owed[g] : sums[j + g]);
     solve_group(a, conjugated, unit, j, count, turned, upper, unknowns);
     UNROLLED for (int g = 0; g < count; g++) x[j + g] = unknowns[g];

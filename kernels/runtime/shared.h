@@ -8,6 +8,7 @@
 typedef struct {
     atomic_int chosen_threads;
     atomic_bool team_in_use;
+    int last_team; /* its size; for whoever has the team */
 } shared_state;
 
 /* Rename this when the structure changes. */

@@ -41,7 +41,8 @@ static void in_child(void) {
 
 static void resident_left(void *unused) { (void)unused, residents--; }
 
-static void set_up(void) {
+/* At load, since the team that a child would miss may be the program's own. */
+__attribute__((constructor)) static void set_up(void) {
     pthread_key_create(&residency, resident_left);
     pthread_atfork(before_fork, NULL, in_child);
 }
@@ -67,13 +68,12 @@ static int threads_that_start(int wanted) {
 
 /* libgomp ends the threads that a smaller team leaves out, so a team shrinks only when the limit does. */
 static int team_size_for(crew workers) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_up);
     if (!own.resident && residents < MOST_RESIDENTS && pthread_setspecific(residency, &own) == 0)
         own.resident = true, residents++;
     if (!own.resident && workers.shares < SHARES_TO_START) return 1;
     const int standing = (int)max(1, own.size);
-    if (workers.threads <= standing) return (int)min(standing, max(workers.threads, attune_thread_limit()));
+    workers.threads = (int)max(workers.threads, min(attune_shared()->last_team, attune_thread_limit()));
+    if (workers.threads <= standing) return workers.threads;
 #ifdef KMP_VERSION_MAJOR /* clang's runtime would spin for 200 ms after each call */
     if (!getenv("KMP_BLOCKTIME")) kmp_set_blocktime(5);
 #endif
@@ -114,7 +114,7 @@ void attune_run_team(crew workers, team_work *work, void *context) {
     const bool held = workers.threads > 1 && !atomic_exchange(in_use, true);
     const int size = held ? team_size_for(workers) : 1;
     if (size > 1) {
-        run_parallel(own.size = size, work, context);
+        run_parallel(attune_shared()->last_team = own.size = size, work, context);
         own.last_wanted = omp_get_wtime();
         if (!own.resident) release_team();
     }

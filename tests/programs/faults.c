@@ -96,6 +96,18 @@ TEST(fork_after_a_threaded_call) {
     CHECK(waitpid(child, &status, 0) == child && status == 0);
 }
 
+TEST(fork_after_the_programs_own_parallel_region) {
+    static workspace own;
+    start(1);
+#pragma omp parallel num_threads(2)
+    sched_yield();
+    ROUTINE(attune_set_num_threads)(2);
+    const pid_t child = fork();
+    if (child == 0) alarm(60), check_again(&own), _exit(0);
+    int status = 1;
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+}
+
 static pthread_barrier_t all_done;
 
 static void *caller(void *own) {

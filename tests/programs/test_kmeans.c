@@ -72,9 +72,9 @@ TEST(kmeans_is_exact_and_repeats_on_every_kind_of_data) {
     static int32_t first_labels[MOST_ROWS];
     for (int turn = 0; turn < repeats(120); turn++) {
         const int n = between(400, MOST_ROWS), d = between(1, turn % 3 == 1 ? 9 : MOST_D),
-                  k = between(1, turn % 4 ? 12
-                                 : d == 1 ? 30
-                                          : MOST_K);
+                  k = between(1, turn % 4 > 1 ? 12
+                                 : d == 1     ? 30
+                                              : MOST_K);
         const attune_points points = make_points(turn % KINDS, n, d);
         const attune_kmeans_options options = {k, turn % 2 ? 1000 : between(1, 6), between(1, 3), 0, turn, NULL, NULL};
         trying("kind %d, %d by %d, k %d", turn % KINDS, n, d, k);
