@@ -10,7 +10,9 @@
 #define UNUSED __attribute__((unused))
 #define EXPORTED __attribute__((visibility("default")))
 #define INTERNAL __attribute__((visibility("hidden")))
+#ifndef UNROLLED /* a build under the sanitizers empties it, to compile in good time */
 #define UNROLLED _Pragma("GCC unroll 32")
+#endif
 
 typedef int64_t index_t;
 

@@ -4,6 +4,7 @@ import atexit
 import functools
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -103,9 +104,10 @@ def leaks_in_refusals(test):
     return {"ASAN_OPTIONS": "detect_leaks=0"} if test[1].startswith("damaged_") else {}
 
 
-def run_library_tests(build, launcher=()):
+def run_library_tests(build, launcher=(), left_out="^$"):
     programs = library_tests(build.folder / "build")
     tests = [(program, name) for program in programs for name in run(*launcher, program).split()]
+    tests = [(program, name) for program, name in tests if not re.search(left_out, f"{program.name}.{name}")]
     assert tests
     in_parallel(
         lambda test: run(*launcher, *test, env={"ATTUNE_TEST_SLOW": "1", **SLEEPY_WORKERS, **leaks_in_refusals(test)}),

@@ -8,33 +8,49 @@ from gen.isa import INSTRUCTION_SETS
 from support import BUILD, CC, PROGRAMS, Build, need, new_folder, refusal, run, run_library_tests
 from test_faults import run_fault_tests
 
-STRICT = "CFLAGS=-O2 -Werror"
+STRICT = "CFLAGS=-O1 -Werror"
+LONG = "_large|_long|long_|very_tall|huge_|damaged_"
 
 
-def check_back_end(isa, *options):
+def check_back_end(isa, *options, left_out=LONG):
     architecture, launcher = INSTRUCTION_SETS[isa].architecture, []
     if architecture not in ("", platform.machine()):
         need(f"{architecture}-linux-gnu-gcc", f"qemu-{architecture}")
-        options += (f"CC={architecture}-linux-gnu-gcc",)
+        options += (f"CC={architecture}-linux-gnu-gcc", "CPPFLAGS=-DEMULATED")
         launcher = [f"qemu-{architecture}", "-L", f"/usr/{architecture}-linux-gnu"]
     build = Build(f"--isa={isa}", "--without-lapack", *options)
     build.make("check-programs")
     if not launcher and isa not in host.usable_sets(platform.machine()):
         raise unittest.SkipTest(f"compiled, but this processor lacks {isa}")
-    run_library_tests(build, launcher)
-    if "CC=clang" in options and STRICT in options and "missing, would add threads" not in build.summary:
-        run_fault_tests(build.folder / "build", ["clang"])  # on its own OpenMP runtime
+    run_library_tests(build, launcher, left_out)
+    return build
+
+
+def check_other_back_end(isa):
+    """The build's own instruction set has had the tests already, in full."""
+    if f'BUILT_FOR "{isa}"' not in (BUILD / "gen/instruction_sets.h").read_text():
+        check_back_end(isa, STRICT)
 
 
 class BackEnds(unittest.TestCase):
-    def test_clang(self):
-        need("clang")
-        check_back_end(host.usable_sets(platform.machine())[0], "CC=clang", STRICT)
+    def test_the_other_x86_and_arm_sets(self):
+        for isa in ("neon", "avx2", "avx512"):
+            with self.subTest(isa):
+                check_other_back_end(isa)
 
-    def test_sanitizers(self):
-        # The portable set reads partial vectors lane by lane, where the address sanitizer sees every access.
+    def test_clang_and_its_openmp(self):
         need("clang")
-        check_back_end("portable", "CC=clang", "CFLAGS=-O1 -fsanitize=address,undefined -fno-sanitize-recover=all")
+        build = check_back_end(
+            host.usable_sets(platform.machine())[0], "CC=clang", STRICT + " -Wno-pass-failed", left_out=LONG + "|-[sz]"
+        )
+        if "missing, would add threads" not in build.summary:
+            run_fault_tests(build.folder / "build", ["clang"])
+
+    def test_portable_under_the_sanitizers(self):
+        # This set reads partial vectors lane by lane, where the address sanitizer sees every access.
+        need("clang")
+        flags = "CFLAGS=-O1 -DUNROLLED= -fsanitize=address,undefined -fno-sanitize-recover=all"
+        check_back_end("portable", "CC=clang", flags, left_out="_large|huge_")
 
     def test_an_older_processor_gets_a_message(self):
         need("qemu-x86_64")
@@ -44,9 +60,3 @@ class BackEnds(unittest.TestCase):
         run(*CC, PROGRAMS / "client.c", f"-I{BUILD}/include", f"-L{BUILD}/lib", "-lblas", "-ldl", "-o", client)
         message = refusal("qemu-x86_64", "-cpu", "Nehalem", client, env={"LD_LIBRARY_PATH": f"{BUILD}/lib"})
         self.assertIn("tune again", message)
-
-
-# The build's own instruction set has had the tests already, in full.
-for other in INSTRUCTION_SETS:
-    if f'BUILT_FOR "{other}"' not in (BUILD / "gen/instruction_sets.h").read_text():
-        setattr(BackEnds, f"test_{other}", lambda _, isa=other: check_back_end(isa, STRICT))

@@ -21,7 +21,7 @@ static void label_listed(screen *s, const int32_t *rows, index_t count) {
     screen_listed(s, rows);
     for (index_t v = 0; v * LANES < count; v++, rows += LANES) {
         const ranking r = s->ranks[v];
-        words norms;
+        words norms = every_lane(0);
         UNROLLED for (int lane = 0; lane < LANES; lane++) norms[lane] = p->norms[rows[lane]];
         if (s->c->bounds_in_a_row) keep_every_bound(s, rows, v, min(LANES, count - v * LANES), norms);
         const vector best = distances(r.best, norms), upper = best + s->margin,

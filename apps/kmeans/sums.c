@@ -105,7 +105,7 @@ void take_means(clustering *c) {
                 low += (high - (next - taken)) + (term - taken), high = next;
             }
             const vector rough = high / size;
-            vector left;
+            vector left = splat(0);
             UNROLLED for (int lane = 0; lane < WIDTH; lane++) left[lane] =
                 __builtin_fma(-rough[lane], size, high[lane]);
             store(c->centres + cluster * c->stride + j, rough + (left + low) / size);

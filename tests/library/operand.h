@@ -9,6 +9,9 @@
 #if defined PRECISION_s || defined PRECISION_c
 typedef double wide_real;
 #define EPSILON FLT_EPSILON
+#elif defined EMULATED /* long double would be software inside an emulator, and the tolerance allows for this */
+typedef double wide_real;
+#define EPSILON DBL_EPSILON
 #else
 typedef long double wide_real;
 #define EPSILON DBL_EPSILON
