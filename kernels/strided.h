@@ -10,7 +10,8 @@ typedef struct {
 
 /* With a negative increment, BLAS starts from the far end. */
 INLINE strided from_increment(const scalar *array, index_t count, index_t increment) {
-    return (strided){(scalar *)array + (increment < 0 && count > 0 ? (1 - count) * increment : 0), count, increment};
+    return (strided){(scalar *)(increment < 0 && count > 0 ? array + (1 - count) * increment : array), count,
+                     increment};
 }
 
 INLINE scalar *entry(strided x, index_t i) { return x.at + i * x.step; }

@@ -28,6 +28,7 @@ ENVIRONMENT.update(
     OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1", OMPI_MCA_rmaps_base_oversubscribe="1"
 )
 ENVIRONMENT.update(OMPI_MCA_btl="self,vader", OMPI_MCA_pml="ob1", OMPI_MCA_osc="sm")
+ENVIRONMENT["LSAN_OPTIONS"] = f"suppressions='{SOURCE}/tests/leaks.supp'"
 MPIRUN = "mpirun", "-n"
 CC = os.environ.get("CC", "cc").split()
 
