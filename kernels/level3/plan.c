@@ -14,7 +14,8 @@ direction cheapest_direction(const product *p) {
     const double along =
         m * n * (PARTS * (double)(tuned.dot_step_cost * vectors_for(p->a.columns)) + (double)tuned.dot_end_cost) +
         (p->a.across == 1 ? 0 : turn_a) + (p->b.down == 1 ? 0 : turn_b);
-    if (along < down && along < across) return ALONG_DEPTH;
+    /* Dot tiles block only for a thin result, whatever their tuned cost says. */
+    if (along < down && along < across && min(p->c.rows, p->c.columns) <= 8 * MOST_COLUMNS) return ALONG_DEPTH;
     return across < down && p->stored == WHOLE ? ACROSS_ROWS : DOWN_COLUMNS;
 }
 
