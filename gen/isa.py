@@ -80,11 +80,17 @@ class InstructionSet(NamedTuple):
     registers: int
     free_masks: bool  # a partial load costs what a whole one does
     fused: tuple[str, ...]  # a * b + c
+    fused_negated: tuple[str, ...] = ("return fused(-a, b, c);",)
     load_part: tuple[str, ...] = LANE_BY_LANE_LOAD
     store_part: tuple[str, ...] = LANE_BY_LANE_STORE
     choose: tuple[str, ...] = CHOOSE_BY_BITS  # a in the lanes to keep, b in the others
     fused_where: tuple[str, ...] = ("return choose(keep, fused(a, b, c), c);",)
     larger: tuple[str, ...] = LARGER_BY_BITS  # a > b ? a : b
+    larger_numbers: tuple[str, ...] = ("return where_numbers(above(a, b), a, b);",)
+    # A verdict is the result of a comparison as the processor holds it: quicker to use than a lane_mask.
+    verdict: str = "lane_numbers"
+    above: tuple[str, ...] = ("return a > b;",)
+    where: tuple[str, ...] = (BLEND,)
     equal_lanes: tuple[str, ...] = EQUAL_LANE_BY_LANE
     square_roots: tuple[str, ...] = ("{each_lane} v[lane] = square_root(v[lane]);", "return v;")
     widened_floats: tuple[str, ...] = ("return __builtin_convertvector(v, vector);",)
@@ -107,11 +113,16 @@ INSTRUCTION_SETS = {
             registers=32,
             free_masks=True,
             fused=("return _mm512_fmadd_{x}(a, b, c);",),
+            fused_negated=("return _mm512_fnmadd_{x}(a, b, c);",),
             load_part=("return _mm512_maskz_loadu_{x}(keep, p);",),
             store_part=("_mm512_mask_storeu_{x}(p, keep, v);",),
             choose=("return _mm512_mask_blend_{x}(keep, b, a);",),
             fused_where=("return _mm512_mask3_fmadd_{x}(a, b, c, keep);",),
             larger=("return _mm512_max_{x}(a, b);",),
+            larger_numbers=("return (lane_numbers)_mm512_max_epi{bits}((__m512i)a, (__m512i)b);",),
+            verdict="__mmask{lanes}",
+            above=("return _mm512_cmpgt_epi{bits}_mask((__m512i)a, (__m512i)b);",),
+            where=("return _mm512_mask_blend_{x}(wanted, b, a);",),
             equal_lanes=("return _mm512_cmp_{x}_mask(a, b, _CMP_EQ_OQ);",),
             square_roots=("return _mm512_sqrt_{x}(v);",),
             widened_floats=("return _mm512_cvtps_pd(v);",),
@@ -131,9 +142,11 @@ INSTRUCTION_SETS = {
             registers=16,
             free_masks=False,
             fused=("return _mm256_fmadd_{x}(a, b, c);",),
+            fused_negated=("return _mm256_fnmadd_{x}(a, b, c);",),
             load_part=(AVX2_MASK, "return _mm256_maskload_{x}(p, mask);"),
             store_part=(AVX2_MASK, "_mm256_maskstore_{x}(p, mask, v);"),
             larger=("return _mm256_max_{x}(a, b);",),
+            where=("return _mm256_blendv_{x}(b, a, (vector)wanted);",),
             equal_lanes=("return _mm256_movemask_{x}(_mm256_cmp_{x}(a, b, _CMP_EQ_OQ));",),
             square_roots=("return _mm256_sqrt_{x}(v);",),
             widened_floats=("return _mm256_cvtps_pd(v);",),

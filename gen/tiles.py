@@ -99,11 +99,14 @@ class Tile:
         def unrolled_steps() -> None:
             for step in range(unroll):
                 with code.block(""):
+                    if step % 2 == 0:
+                        code.add("walk_on(&ahead);")
                     lines = range(-step * step_bytes % CACHE_LINE, step_bytes, CACHE_LINE) if prefetch else ()
                     code.flow(f"fetch(a, {prefetch * step_bytes + offset});" for offset in lines)
                     self.outer_step(False, height)
 
         code.add("(void)rows;", "const index_t b_step = job->b_step;", "index_t left = job->depth;")
+        code.add("walk ahead = job->ahead;")
         code.add("/* C arrives a column at a time, behind the arithmetic. */")
         with code.block(f"for (index_t j = 0; j < {self.columns} && left >= {unroll}; j++, left -= {unroll})"):
             offsets = [*range(0, step_bytes, CACHE_LINE), step_bytes - 1]

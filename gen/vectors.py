@@ -28,6 +28,7 @@ def add_from_table(code: Code, target: Target) -> None:
     words = {
         "x": "ps" if bits == 32 else "pd",
         "bits": bits,
+        "lanes": target.lanes,
         "fma": "fmaf" if bits == 32 else "fma",
         "each_lane": "UNROLLED for (int lane = 0; lane < LANES; lane++)",
         "spread_keep": "_mm256_set1_epi32((int)keep)" if bits == 32 else "_mm256_set1_epi64x((long long)keep)",
@@ -42,9 +43,19 @@ def add_from_table(code: Code, target: Target) -> None:
         return [] if isa.free_masks else [f"if (all_lanes(keep)) {statement}"]
 
     function(code, "vector fused(vector a, vector b, vector c)", *spell(isa.fused))
+    function(code, "vector fused_negated(vector a, vector b, vector c)", *spell(isa.fused_negated))
+    code.add("", *spell([f"typedef {isa.verdict} verdict;"]))
+    function(code, "verdict above(lane_numbers a, lane_numbers b)", *spell(isa.above))
+    function(code, "vector where(verdict wanted, vector a, vector b)", *spell(isa.where))
+    function(
+        code,
+        "lane_numbers where_numbers(verdict wanted, lane_numbers a, lane_numbers b)",
+        "return (lane_numbers)where(wanted, (vector)a, (vector)b);",
+    )
     function(code, "vector choose(lane_mask keep, vector a, vector b)", *spell(isa.choose))
     function(code, "vector fused_where(lane_mask keep, vector a, vector b, vector c)", *spell(isa.fused_where))
     function(code, "vector larger(vector a, vector b)", *spell(isa.larger))
+    function(code, "lane_numbers larger_numbers(lane_numbers a, lane_numbers b)", *spell(isa.larger_numbers))
     function(code, "vector square_roots(vector v)", *spell(isa.square_roots))
     if bits == 64:
         code.add("", f"typedef float half_vector __attribute__((vector_size({isa.vector_bytes // 2})));")
@@ -94,6 +105,8 @@ def add_reductions(code: Code, target: Target) -> None:
     others = [shuffle("v", "v", lanes_of(target, (i ^ d for i in range(target.width)))) for d in distances]
     function(code, "vector added_across(vector v)", *(f"v += {other};" for other in others), "return v;")
     function(code, "vector larger_across(vector v)", *(f"v = larger(v, {other});" for other in others), "return v;")
+    folds = (f"v = larger_numbers(v, {other});" for other in others)
+    function(code, "lane_numbers larger_numbers_across(lane_numbers v)", *folds, "return v;")
 
 
 def add_transpose(code: Code, target: Target) -> None:
@@ -135,13 +148,17 @@ def vector_header(target: Target) -> str:
         f"enum {{ REGISTERS = {isa.registers}, TALLEST = {target.tallest} }};",
         f"typedef real vector __attribute__(({size}));",
         f"typedef real loose_vector __attribute__(({size}, aligned({precision.real_bytes}), may_alias));",
-        f"typedef int{8 * precision.real_bytes}_t lane_numbers __attribute__(({size}));",
+        f"typedef int{8 * precision.real_bytes}_t lane_number;",
+        f"typedef lane_number lane_numbers __attribute__(({size}));",
+        f"#define EACH_LANE ((lane_numbers){{{', '.join(map(str, range(target.lanes)))}}})",
         "typedef uint64_t lane_mask; /* a bit for each lane; bits past LANES belong to the vectors that follow */",
         "",
         "#ifdef __clang__",
         "#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)",
+        "#define PICK(v, lanes) __builtin_shufflevector(v, lanes) /* by numbers known at run time, modulo LANES */",
         "#else",
         "#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (lane_numbers){__VA_ARGS__})",
+        "#define PICK(v, lanes) __builtin_shuffle(v, lanes)",
         "#endif",
     )
     function(code, "bool all_lanes(lane_mask keep)", f"return (~keep & {(1 << target.lanes) - 1:#x}) == 0;")

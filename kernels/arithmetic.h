@@ -12,7 +12,13 @@ INLINE void fetch(const void *base, index_t bytes) {
     __builtin_prefetch((const void *)((uintptr_t)base + bytes)); // NOLINT(performance-no-int-to-ptr)
 }
 
+INLINE void fetch_to_second_level(uintptr_t address) {
+    __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
+}
+
 INLINE vector absolutes(vector v) { return (vector)((lane_numbers)v & ~(lane_numbers)splat(-0.0f)); }
+
+INLINE lane_numbers all_numbered(lane_number n) { return (lane_numbers){0} + n; }
 
 /* Adds up each of `count` vectors, where count is a constant. The results need room for a vector more. */
 INLINE void sum_each(vector *v, int count, scalar *results) {
@@ -42,12 +48,12 @@ INLINE vector sizes(vector v) { return absolutes(v); }
 INLINE vector conjugating(bool wanted) { return (void)wanted, splat(1); }
 INLINE vector mirrored(vector v, vector conjugation) { return (void)conjugation, v; }
 
-INLINE vector times(vector v, scalar x) { return v * splat(x); }
-INLINE vector add_times(vector to, vector v, scalar x) { return fused(v, splat(x), to); }
-INLINE vector subtract_times(vector from, vector v, scalar x) { return fused(-v, splat(x), from); }
-INLINE vector subtract_conjugate(vector from, vector v, factor x) { return fused(-v, x, from); }
-INLINE vector scaled(vector v, scalar x) { return times(v, x); }
-INLINE vector add_scaled(vector to, vector v, scalar x) { return add_times(to, v, x); }
+INLINE vector times_factor(vector v, factor x) { return v * x; }
+INLINE vector add_times_factor(vector to, vector v, factor x) { return fused(v, x, to); }
+INLINE vector subtract_times_factor(vector from, vector v, factor x) { return fused_negated(v, x, from); }
+INLINE vector subtract_conjugate(vector from, vector v, factor x) { return fused_negated(v, x, from); }
+INLINE vector scaled(vector v, scalar x) { return v * splat(x); }
+INLINE vector add_scaled(vector to, vector v, scalar x) { return fused(v, splat(x), to); }
 #else
 /* A sum keeps a * Re(b) and a * Im(b) apart. The product loop then needs no shuffle and knows no conjugation. */
 typedef struct {
@@ -79,27 +85,31 @@ INLINE vector mirrored(vector v, vector conjugation) { return v * conjugation; }
 
 INLINE vector times_i(vector v) { return swap_parts(v) * alternate(-1, 1); }
 
-INLINE vector times(vector v, scalar x) { return fused(times_i(v), splat(imaginary_part(x)), v * splat(real_part(x))); }
-
-INLINE vector add_times(vector to, vector v, scalar x) {
-    return fused(times_i(v), splat(imaginary_part(x)), fused(v, splat(real_part(x)), to));
+INLINE vector times_factor(vector v, factor x) { return fused(times_i(v), x.im, v * x.re); }
+INLINE vector add_times_factor(vector to, vector v, factor x) { return fused(times_i(v), x.im, fused(v, x.re, to)); }
+INLINE vector subtract_times_factor(vector from, vector v, factor x) {
+    return fused_negated(times_i(v), x.im, fused_negated(v, x.re, from));
 }
-
-INLINE vector subtract_times(vector from, vector v, scalar x) { return add_times(from, v, -x); }
 
 /* from - v conj(x) */
 INLINE vector subtract_conjugate(vector from, vector v, factor x) {
-    return fused(times_i(v), x.im, fused(-v, x.re, from));
+    return fused(times_i(v), x.im, fused_negated(v, x.re, from));
 }
 
 /* A real factor scales each part alone, so an infinity or NaN in one part does not spread to the other. */
-INLINE vector scaled(vector v, scalar x) { return imaginary_part(x) == 0 ? v * splat(real_part(x)) : times(v, x); }
+INLINE vector scaled(vector v, scalar x) {
+    return imaginary_part(x) == 0 ? v * splat(real_part(x)) : times_factor(v, spread(&x));
+}
 
 INLINE vector add_scaled(vector to, vector v, scalar x) {
     to = fused(v, splat(real_part(x)), to);
     return imaginary_part(x) == 0 ? to : fused(times_i(v), splat(imaginary_part(x)), to);
 }
 #endif
+
+INLINE vector times(vector v, scalar x) { return times_factor(v, spread(&x)); }
+INLINE vector add_times(vector to, vector v, scalar x) { return add_times_factor(to, v, spread(&x)); }
+INLINE vector subtract_times(vector from, vector v, scalar x) { return subtract_times_factor(from, v, spread(&x)); }
 
 INLINE scalar sum_of_lanes(vector v) { return first_scalar(added_across(v)); }
 INLINE real largest_lane(vector v) { return larger_across(v)[0]; }

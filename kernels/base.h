@@ -13,8 +13,13 @@
 #ifndef UNROLLED /* a build under the sanitizers empties it, to compile in good time */
 #define UNROLLED _Pragma("GCC unroll 32")
 #endif
+#define ROLLED _Pragma("GCC unroll 1")
 
 typedef int64_t index_t;
+
+typedef struct {
+    index_t first, end;
+} span;
 
 enum { CACHE_LINE = 64 };
 

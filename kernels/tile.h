@@ -6,6 +6,18 @@
 
 #define tuned TYPED(tuned)
 
+/* Fetches a line at a time into the second level of cache: `step` bytes on, but `jump` after every WALK_RUN lines. */
+enum { WALK_RUN = MOST_COLUMNS };
+typedef struct {
+    uintptr_t at;
+    index_t step, jump, done;
+} walk;
+
+INLINE void walk_on(walk *w) {
+    fetch_to_second_level(w->at);
+    w->at += ++w->done & (WALK_RUN - 1) ? w->step : w->jump;
+}
+
 /* What neighbouring tiles have in common. A `step` moves along k, a `next` to the next column. */
 struct tile_job {
     index_t depth;
@@ -17,6 +29,7 @@ struct tile_job {
     index_t diagonal_row; /* where the diagonal crosses the tile's first column; may lie outside the tile */
     scalar *diagonal; /* a triangle tile reads T's; a solve tile reads its reciprocals, and a factor tile writes them */
     index_t *failed;  /* factor tiles: gets the 1-based column whose pivot is not positive */
+    walk ahead;       /* packed tiles: a line for every two steps of k */
 };
 
 /* shapes[v - 1][c - 1] is v vectors (for dot tiles, v rows) by c columns, for c <= widest[v - 1]. */

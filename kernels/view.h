@@ -22,6 +22,10 @@ INLINE view block(view a, index_t row, index_t column, index_t rows, index_t col
     return (view){element(a, row, column), rows, columns, a.down, a.across, a.conjugated};
 }
 
+INLINE view part_of(view a, span rows, span columns) {
+    return block(a, rows.first, columns.first, rows.end - rows.first, columns.end - columns.first);
+}
+
 /* Up to `count` rows or columns, fewer at the end. */
 INLINE view rows_from(view a, index_t row, index_t count) {
     return block(a, row, 0, min(count, a.rows - row), a.columns);

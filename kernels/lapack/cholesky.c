@@ -1,66 +1,15 @@
-/* A = L L^H. A small matrix is factored a strip of rows at a time, in register tiles. A large one is a task graph. */
+/* A = L L^H. A matrix too large for the caches is a right-looking task graph. */
 #include <stdatomic.h>
 
-#include "level3/copy.h"
 #include "scalar_factors.h"
 #include "steps.h"
-
-enum { STRIP_VECTORS = TALLEST > 3 ? 3 : TALLEST, STRIP_ROWS = STRIP_VECTORS * WIDTH };
-
-/* `x` holds the rows from `top`, as far as the diagonal. Returns the 1-based column whose pivot fails, or 0. */
-INLINE index_t factor_strip(view a, view x, index_t top, scalar *reciprocals) {
-    const index_t width = solve_tiles.widest[vectors_for(x.rows) - 1];
-    index_t failed = 0;
-    tile_job job;
-    job.a_step = job.c_next = x.across, job.alpha = 1;
-    job.conjugate_a = false, job.conjugate_b = true;
-
-    job.b_step = a.across, job.b_next = a.down;
-    for (index_t j = 0; j < top; j += width) { /* L21 = A21 L11^-H */
-        job.depth = j, job.diagonal = reciprocals + j;
-        solve_tiles.shapes[vectors_for(x.rows) - 1][min(width, top - j) - 1](&job, x.at, element(a, j, 0),
-                                                                             element(x, 0, j), x.rows);
-    }
-    job.b_step = x.across, job.b_next = 1, job.failed = &failed;
-    for (index_t i = 0; i < x.rows;) { /* L22 L22^H = A22 - L21 L21^H */
-        const index_t rows = x.rows - i, height = vectors_for(rows),
-                      columns = min(rows, factor_tiles.widest[height - 1]);
-        job.depth = top + i, job.diagonal = reciprocals + top + i;
-        factor_tiles.shapes[height - 1][columns - 1](&job, element(x, i, 0), element(x, i, 0), element(x, i, top + i),
-                                                     rows);
-        if (failed) return top + i + failed;
-        i += columns;
-    }
-    return 0;
-}
-
-static OUT_OF_LINE index_t factor_in_tiles(const view *lower) {
-    _Alignas(vector) scalar copy[STRIP_ROWS * LARGEST_cholesky_leaf];
-    scalar reciprocals[LARGEST_cholesky_leaf];
-    const view a = *lower;
-    for (index_t top = 0, rows; top < a.rows; top += rows) {
-        /* The odd rows go first, where their strip is shortest. */
-        rows = top == 0 && a.rows > STRIP_ROWS ? round_up((a.rows - 1) % STRIP_ROWS + 1, WIDTH)
-                                               : min(STRIP_ROWS, a.rows - top);
-        const view strip = block(a, top, 0, rows, top + rows);
-        const view x = a.down == 1 ? strip : column_major(copy, rows, strip.columns, STRIP_ROWS);
-        if (a.down != 1) transpose_trapezoid(strip.at, strip.down, copy, STRIP_ROWS, strip.columns, rows, UPPER);
-        const index_t failed = factor_strip(a, x, top, reciprocals);
-        if (a.down != 1) transpose_trapezoid(copy, STRIP_ROWS, strip.at, strip.down, rows, strip.columns, LOWER);
-        if (failed) return failed;
-    }
-    return 0;
-}
+#include "strips.h"
 
 typedef struct {
     view a;
     index_t width, group_rows; /* of a panel, and of the groups of rows that tasks take */
     _Atomic index_t failed;
 } factoring;
-
-static view part_of(const factoring *f, span rows, span columns) {
-    return block(f->a, rows.first, columns.first, rows.end - rows.first, columns.end - columns.first);
-}
 
 static span panel(const factoring *f, index_t step) {
     return (span){step * f->width, min(f->a.rows, (step + 1) * f->width)};
@@ -77,24 +26,24 @@ static void update(const task *t) {
     const factoring *f = t->context;
     if (t->step < 0 || stopped_at(f, t->step)) return;
     const span source = panel(f, t->step), columns = {t->columns.first, min(t->columns.end, t->rows.end)};
-    subtract_product_of(part_of(f, t->rows, source), adjoint(part_of(f, columns, source)), part_of(f, t->rows, columns),
-                        LOWER, columns.first - t->rows.first);
+    subtract_product_of(part_of(f->a, t->rows, source), adjoint(part_of(f->a, columns, source)),
+                        part_of(f->a, t->rows, columns), LOWER, columns.first - t->rows.first);
 }
 
 static void update_and_factor(const task *t) {
     factoring *f = t->context;
     update(t);
-    const view diagonal = part_of(f, t->columns, t->columns);
-    const index_t failed = f->failed ? 0 : factor_in_tiles(&diagonal);
+    const view diagonal = part_of(f->a, t->columns, t->columns);
+    const index_t failed = f->failed ? 0 : cholesky_by_strips(&diagonal, false);
     if (failed) f->failed = t->columns.first + failed;
 }
 
 static void update_and_solve(const task *t) {
     const factoring *f = t->context;
     update(t);
-    const view below = part_of(f, t->rows, t->columns);
+    const view below = part_of(f->a, t->rows, t->columns);
     if (!stopped_at(f, t->step + 1))
-        solve_rows(&(triangle){adjoint(part_of(f, t->columns, t->columns)), UPPER, false}, &below);
+        solve_rows(&(triangle){adjoint(part_of(f->a, t->columns, t->columns)), UPPER, false}, &below);
 }
 
 /* The matrix has a block for each panel's diagonal, then one for each group of rows and panel. */
@@ -150,9 +99,9 @@ static void describe(graph *g, void *context) {
 index_t cholesky(const view *lower) {
     const index_t n = lower->rows;
     if (n > 0 && n <= tuned.unrolled_cholesky) return cholesky_unrolled(lower);
-    if (n <= tuned.cholesky_leaf) return factor_in_tiles(lower);
-    factoring f = {*lower, min(LARGEST_cholesky_leaf, panel_width(n, tuned.cholesky_panels)), 0, 0};
+    if (n <= tuned.cholesky_leaf) return cholesky_by_strips(lower, true);
+    factoring f = {*lower, panel_width(n, tuned.cholesky_panels), 0, 0};
     const index_t count = pieces(n, f.width);
-    attune_run_graph(crew_for_factoring(n, n), (count + 1) * count, describe, &f);
+    attune_run_graph(crew_for_factoring(n, n, 1), (count + 1) * count, describe, &f);
     return f.failed;
 }

@@ -1,7 +1,14 @@
+/* LU a column at a time, for a matrix with no more columns than rows. Its first row is row `top` of the pivots'. */
 #pragma once
 #include "lapack.h"
 
-/* LU of a narrow or tiny matrix, one column at a time. Leaves each pivot's row, counted from 0, in `rows`, and returns
- * the 1-based column of the first zero pivot, or 0. */
 #define eliminate TYPED(eliminate)
-INTERNAL index_t eliminate(const view *a, index_t *rows);
+#define eliminate_short TYPED(eliminate_short)
+
+/* For a few columns. Returns the 1-based column of the first zero pivot, or 0. */
+INTERNAL index_t eliminate(const view *a, integers pivots, index_t top);
+
+/* For a few rows. Returns false, with the matrix unchanged, if a pivot has a close rival or an unusual size. */
+enum { SHORT_VECTORS = 4, SHORT_ROWS = SHORT_VECTORS * WIDTH };
+INLINE bool is_short(view a) { return a.rows <= SHORT_ROWS && a.columns <= min(a.rows, tuned.lu_leaf); }
+INTERNAL bool eliminate_short(const view *a, integers pivots, index_t top);

@@ -17,6 +17,10 @@ INLINE void put_integer(integers a, index_t i, index_t value) {
     else ((int *)a.at)[i] = (int)value;
 }
 
+INLINE integers integers_from(integers a, index_t i) {
+    return (integers){(char *)a.at + i * (a.wide ? sizeof(int64_t) : sizeof(int)), a.wide};
+}
+
 /* A triangle that is stored as upper is seen as the lower one of the transpose. That factors the conjugate of a
  * Hermitian matrix, whose L is the transpose of the U that is wanted. */
 INLINE view as_lower(view a, part stored) { return stored == LOWER ? a : transposed(a); }

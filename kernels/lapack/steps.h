@@ -7,8 +7,9 @@
 
 /* Wide enough for fast updates, and narrow enough for panels to overlap them. */
 INLINE index_t panel_width(index_t order, index_t panels) {
-    const index_t unit = max(WIDTH, MOST_COLUMNS);
-    return min(tuned.widest_panel, round_up(max(2 * unit, order / panels), unit));
+    const index_t tile = tuned.tile_vectors * WIDTH, wanted = max(6 * MOST_COLUMNS, order / panels);
+    const index_t most = tuned.widest_panel < tile ? tuned.widest_panel : round_down(tuned.widest_panel, tile);
+    return min(most, round_down(wanted + tile / 2, tile));
 }
 
 /* C -= A B on this thread, with each element summed in one run of k. */
@@ -20,7 +21,8 @@ INLINE void subtract_product_of(view a, view b, view c, part stored, index_t dia
     else multiply_blocks(&p, &(plan){.depth = even_piece(a.columns, LARGEST_block_depth, 1)});
 }
 
-INLINE crew crew_for_factoring(index_t m, index_t n) {
+/* LU fills two triangles, and Cholesky one. */
+INLINE crew crew_for_factoring(index_t m, index_t n, int triangles) {
     const index_t least = min(m, n);
-    return crew_for(work_of(max(m, n), least, least) / 4, tuned.thread_factor_work);
+    return crew_for(work_of(max(m, n), least, least) * triangles / 8, tuned.thread_factor_work);
 }

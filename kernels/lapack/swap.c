@@ -76,6 +76,22 @@ static OUT_OF_LINE bool permute_columns(const swaps *s, span columns) {
     return true;
 }
 
+static void swap_contiguous_rows(const swaps *given) {
+    const swaps s = *given;
+    const index_t whole = (s.a.columns - 1) & -WIDTH;
+    const lane_mask last = first_scalars(s.a.columns - whole);
+    for (index_t number = 0; number < s.rows.end - s.rows.first; number++) {
+        const index_t i = nth_row(&s, number);
+        scalar *x = element(s.a, i, 0), *y = element(s.a, partner(&s, i), 0);
+        if (x == y) continue;
+        for (index_t j = 0; j <= whole; j += WIDTH) {
+            const lane_mask keep = j == whole ? last : first_scalars(WIDTH);
+            const vector held = load_part(x + j, keep);
+            store_part(x + j, keep, load_part(y + j, keep)), store_part(y + j, keep, held);
+        }
+    }
+}
+
 static void run_share(const void *context, index_t task, index_t tasks) {
     enum { COLUMNS = 4 };
     const swaps *s = context;
@@ -91,6 +107,7 @@ static void run_share(const void *context, index_t task, index_t tasks) {
 void swap_rows(const view *a, integers pivots, span rows, index_t increment) {
     if (increment == 0 || a->columns <= 0) return;
     const swaps s = {*a, pivots, rows, increment};
+    if (a->down != 1) return swap_contiguous_rows(&s);
     const crew workers = crew_for((double)a->columns * (double)(rows.end - rows.first), 4 * tuned.thread_traffic);
     if (workers.threads == 1) run_share(&s, 0, 1);
     else attune_run_tasks(workers, tasks_for(workers), run_share, &s);

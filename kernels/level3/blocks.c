@@ -28,10 +28,22 @@ typedef struct {
     tile *whole; /* a faster tile for exactly this size, if there is one */
 } tiling;
 
-INLINE void sweep_whole(const tile_job *job, panels a, panels b, view c, tiling t) {
+/* The first tile to meet a sliver of B would wait for all of it. So the tiles that use one sliver fetch the next. */
+INLINE walk share_of_next(const tile_job *job, const scalar *sliver, index_t start, index_t columns, index_t turn) {
+    const index_t size = sizeof(scalar);
+    const bool along = job->b_step == 1;
+    const index_t steps_in_run = along ? CACHE_LINE / size : WALK_RUN, runs = turn * (job->depth / (2 * WALK_RUN));
+    if (runs * steps_in_run > job->depth) return (walk){(uintptr_t)sliver, 0, 0, 0};
+    const index_t step = (along ? job->b_next : job->b_step) * size, run = steps_in_run * job->b_step * size;
+    return (walk){(uintptr_t)sliver + (columns * start + (along ? 0 : columns - 1)) * size + runs * run, step,
+                  run - (WALK_RUN - 1) * step, 0};
+}
+
+INLINE void sweep_whole(tile_job *job, panels a, panels b, view c, tiling t) {
     for (index_t j = 0; j < c.columns; j += t.columns) {
         const index_t columns = min(t.columns, c.columns - j);
-        for (index_t i = 0; i < c.rows; i += t.rows) {
+        for (index_t i = 0, turn = 0; i < c.rows; i += t.rows) {
+            if (t.whole) job->ahead = share_of_next(job, b.at + j * b.start, b.start, t.columns, turn++);
             const index_t rows = min(t.rows, c.rows - i);
             tile *run = t.whole && rows == t.rows && columns == t.columns
                             ? t.whole
@@ -47,6 +59,7 @@ INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, inde
     for (index_t j = 0; j < c.columns; j += t.columns) {
         const index_t columns = min(t.columns, c.columns - j), top = diagonal_row + j, bottom = top + columns - 1;
         const index_t first = lower ? max(0, top) : 0, end = upper ? min(c.rows, bottom + 1) : c.rows;
+        index_t turn = 0;
         for (index_t panel = any_start ? first : round_down(first, t.rows); panel < end; panel += t.rows) {
             const index_t i = max(panel, first), rows = min(panel + t.rows, end) - i;
             if (rows <= 0) break;
@@ -57,6 +70,8 @@ INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, inde
                             ? t.whole
                             : product_tiles.shapes[vectors_for(rows) - 1][columns - 1];
             job->diagonal_row = top - i;
+            if (t.whole && run == t.whole)
+                job->ahead = share_of_next(job, b.at + j * b.start, b.start, t.columns, turn++);
             run(job, a.at + panel * a.start + (i - panel) * a.down, b.at + j * b.start, c.at + i + j * c.across, rows);
         }
     }

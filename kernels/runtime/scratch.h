@@ -28,3 +28,8 @@ INLINE void close_scratch(const scratch *room) {
     _Alignas(CACHE_LINE) char name##_on_stack[local_bytes];                                                            \
     __attribute__((cleanup(close_scratch))) const scratch name =                                                       \
         open_scratch(name##_on_stack, local_bytes, wanted_bytes)
+
+/* For work that cannot be cut smaller, when memory has run out. Callers wait their turn for it. */
+enum { RESERVE_BYTES = 288 << 10 };
+INTERNAL void *attune_take_reserve(void);
+INTERNAL void attune_leave_reserve(void);

@@ -31,10 +31,6 @@ INTERNAL void attune_run_team(crew workers, team_work *work, void *context);
 typedef void task_work(const void *context, index_t task, index_t tasks);
 INTERNAL void attune_run_tasks(crew workers, index_t tasks, task_work *work, const void *context);
 
-typedef struct {
-    index_t first, end;
-} span;
-
 /* One of `tasks` nearly equal pieces, cut at multiples of `unit`. It may be empty. */
 INLINE span piece_of(index_t count, index_t unit, index_t task, index_t tasks) {
     const index_t units = pieces(count, unit);

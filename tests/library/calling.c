@@ -35,7 +35,8 @@ void force_random_settings(void) {
     tuned.dot_step_cost = always_or_never(), tuned.dot_end_cost = 0;
     tuned.unrolled_lu = between(0, 1) * LARGEST_unrolled_lu,
     tuned.unrolled_cholesky = between(0, 1) * LARGEST_unrolled_cholesky;
-    tuned.cholesky_leaf = between(1, 40), tuned.lu_recursion = between(1, 40), tuned.lu_leaf = between(1, 64);
+    tuned.cholesky_leaf = between(1, 300), tuned.lu_recursion = between(1, 300), tuned.lu_leaf = between(1, 64);
+    if (between(0, 1)) tuned.cholesky_leaf = between(1, 40), tuned.lu_recursion = between(1, 40);
     tuned.widest_panel = between(1, 40), tuned.cholesky_panels = tuned.lu_panels = between(1, 9);
     tuned.chunk_depth = between(0, 1) ? 16 : 1024;
     tuned.solve_leaf = between(1, 40), tuned.thin_solve_leaf = between(1, 40);

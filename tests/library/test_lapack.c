@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "attune.h"
 #include "cases.h"
 
 static void every_size(test_case *run) {
@@ -68,6 +69,36 @@ TEST(getrf_breaks_ties_at_the_first_row) {
         const int m = between(3, MOST * MOST / 2), first = between(1, m - 2);
         for (int i = 0; i < m; i++) a[i] = i == first ? -5 : i > first && between(0, 1) ? 5 : 1, a[m + i] = 0;
         CHECK(call_dgetrf(FORTRAN_DOOR, m, 2, a, m, pivots) == 2 && pivots[0] == first + 1 && pivots[1] == 2);
+    }
+}
+
+TEST(getrf_tells_apart_pivots_that_differ_in_the_last_bit) {
+    for (int turn = 0; turn < repeats(400); turn++) {
+        const int m = between(7, 5 * WIDTH + 7), winner = between(0, m - 1);
+        for (int i = 0; i < m; i++) a[i] = i == winner ? REAL_FUNCTION(nextafter)(-1, -2) : between(0, 3) ? 0.5 : 1;
+        CHECK(call_dgetrf(FORTRAN_DOOR, m, 1, a, m, pivots) == 0 && pivots[0] == winner + 1);
+    }
+}
+
+TEST(getrf_breaks_a_later_tie_by_the_rows_as_swapped) {
+    for (int m = 3; m < 5 * WIDTH; m++) {
+        for (int i = 0; i < m; i++) a[i] = i == m - 1, a[m + i] = i < 2;
+        CHECK(call_dgetrf(FORTRAN_DOOR, m, 2, a, m, pivots) == 0 && pivots[0] == m && pivots[1] == 2);
+    }
+}
+
+TEST(a_failed_potrf_leaves_the_same_bits_for_any_threads) {
+    static scalar given[MOST * MOST], alone[MOST * MOST];
+    for (int turn = 0; turn < repeats(40); turn++) {
+        const int n = between(2, MOST), bad = between(0, n - 1);
+        const char uplo = one_of("LU");
+        for (int i = 0; i < n * n; i++) given[i] = i == bad * (n + 1) ? -1 : i % (n + 1) ? random_scalar() : 2 * n;
+        restore_settings(), force_random_settings();
+        memcpy(a, given, sizeof a), memcpy(alone, given, sizeof a);
+        CHECK(call_dpotrf(FORTRAN_DOOR, uplo, n, a, n) == bad + 1);
+        attune_set_num_threads(1);
+        CHECK(call_dpotrf(FORTRAN_DOOR, uplo, n, alone, n) == bad + 1);
+        for (int i = 0; i < n * n; i++) CHECK(a[i] == alone[i]);
     }
 }
 

@@ -1,0 +1,33 @@
+/* The steps of LU. Every element gets the same arithmetic in whatever order they are taken. */
+#pragma once
+#include "lapack.h"
+
+/* A block is a panel's columns. In a wide matrix, blocks of the same width follow the last panel. */
+typedef struct {
+    view a;
+    integers pivots;
+    index_t singular; /* panels are factored one after another, so the first to set this is the leftmost */
+    index_t steps, width, panels, blocks;
+} lu_job;
+
+INLINE index_t first_column(const lu_job *f, index_t block) {
+    return min(f->a.columns, block < f->panels ? block * f->width : f->steps + (block - f->panels) * f->width);
+}
+
+INLINE span columns_in(const lu_job *f, span blocks) {
+    return (span){first_column(f, blocks.first), first_column(f, blocks.end)};
+}
+INLINE span panel(const lu_job *f, index_t number) { return columns_in(f, (span){number, number + 1}); }
+INLINE view whole_columns(const lu_job *f, span columns) { return part_of(f->a, (span){0, f->a.rows}, columns); }
+
+#define factor_panel TYPED(factor_panel)
+#define apply_panel TYPED(apply_panel)
+#define finish_panel TYPED(finish_panel)
+
+INTERNAL void factor_panel(lu_job *f, span columns);
+
+/* Brings `x`, which stands for some later columns in either layout, up to date with factored ones. */
+INTERNAL void apply_panel(const lu_job *f, span factored, const view *x);
+
+/* Gives a panel the swaps of all that follow it. */
+INTERNAL void finish_panel(const lu_job *f, index_t number);
