@@ -96,7 +96,7 @@ def defaults(target: Target, caches: Sequence[int]) -> Values:
         "block_columns": min(4096, model_block(last, word) ** 2 // max(1, depth)),
         "dot_depth": 2048,
         "stream_size": last // 4 // word,
-        "stream_depth": 32,
+        "stream_depth": 16,
         "pack_a": 400,
         "pack_split_a": 256,
         "pack_colliding_a": 64,

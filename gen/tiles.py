@@ -21,6 +21,7 @@ from .isa import MOST_COLUMNS, Target
 from .vectors import shuffle
 
 CACHE_LINE = 64
+NEAR_COLUMNS = 4  # of B for each pointer, which leaves fewer strides to set up and keep in registers
 
 
 def plus(count: int, stride: str) -> str:
@@ -40,9 +41,11 @@ class Tile:
         parameters = "const tile_job *job, const void *a_start, const void *b_start, void *c_start, index_t rows"
         self.code.add("")
         with self.code.block(f"static void {name}({parameters})"):
-            self.code.add("const scalar *a = a_start, *b = b_start;", "scalar *c = c_start;")
+            self.code.add("const scalar *a = a_start, *b = b_start;", "scalar *c = c_start, *at;")
             if self.columns > 1:
                 self.code.add("const index_t b_next = job->b_next;")
+            if self.columns > NEAR_COLUMNS:
+                self.code.add(f"const scalar *b_far = hidden(b + {NEAR_COLUMNS} * b_next);")
             self.code.listed("sum ", (f"s{v}{j} = NO_SUM" for v, j in self.sums), ";")
             for step in steps:
                 step()
@@ -50,26 +53,39 @@ class Tile:
     def each_result(self, statement: Callable[[int, int], str]) -> None:
         self.code.flow(statement(v, j) for v, j in self.results)
 
+    def move_to(self, j: int) -> None:
+        """Put `at` on a column of C. They are taken in order."""
+        self.code.add("at = hidden(at + c_next);" if j else "at = hidden(c);")
+
+    def over_c(self, statement: Callable[[int, int], str]) -> None:
+        for j in range(self.columns):
+            self.move_to(j)
+            self.code.flow(statement(v, j) for v, column in self.results if column == j)
+
     def load_c(self, v: int, j: int) -> str:
-        place, mask = "c" + plus(j, "c_next") + plus(v, "WIDTH"), self.masks.get((v, j))
+        place, mask = "at" + plus(v, "WIDTH"), self.masks.get((v, j))
         return f"load_part({place}, {mask})" if mask else f"load({place})"
 
     def store_c(self, v: int, j: int) -> str:
-        place, mask = "c" + plus(j, "c_next") + plus(v, "WIDTH"), self.masks.get((v, j))
+        place, mask = "at" + plus(v, "WIDTH"), self.masks.get((v, j))
         return f"store_part({place}, {mask}, c{v}{j});" if mask else f"store({place}, c{v}{j});"
 
     def rank_one_update(self, from_a: Iterable[str], from_b: Callable[[str], str]) -> None:
         self.code.listed("const vector ", (f"a{v} = {load}" for v, load in enumerate(from_a)), ";")
         for j in range(self.columns):
-            self.code.add(f"const factor b{j} = {from_b('b' + plus(j, 'b_next'))};")
+            place = ("b" if j < NEAR_COLUMNS else "b_far") + plus(j % NEAR_COLUMNS, "b_next")
+            self.code.add(f"const factor b{j} = {from_b(place)};")
             self.code.flow(f"s{v}{j} = add_product(s{v}{j}, a{v}, b{j});" for v in range(self.vectors))
 
+    def advance(self, a_step: str, b_step: str) -> None:
+        self.code.add(f"a += {a_step}, b += {b_step}{f', b_far += {b_step}' if self.columns > NEAR_COLUMNS else ''};")
+
     def outer_step(self, ragged: bool, a_step: str) -> None:
-        loads = [f"load(a{plus(v, 'WIDTH')})" for v in range(self.vectors)]
+        loads = [f"load_once(a{plus(v, 'WIDTH')})" for v in range(self.vectors)]
         if ragged:
             loads[-1] = f"load_part(a{plus(self.vectors - 1, 'WIDTH')}, last)"
         self.rank_one_update(loads, lambda place: f"spread({place})")
-        self.code.add(f"a += {a_step}, b += b_step;")
+        self.advance(a_step, "b_step")
 
     def totals(self) -> None:
         self.code.add("const signs conjugation = signs_for(job->conjugate_a, job->conjugate_b);")
@@ -124,11 +140,12 @@ class Tile:
         code, width = self.code, self.target.width
         places = [f"a{plus(i, 'job->a_step')}" for i in range(self.vectors)]
         code.add("index_t left = job->depth;")
-        with code.block("for (; left >= WIDTH; left -= WIDTH, a += WIDTH, b += WIDTH)"):
-            self.rank_one_update((f"load({p})" for p in places), lambda place: f"lanewise(load({place}))")
+        with code.block("for (; left >= WIDTH; left -= WIDTH)"):
+            self.rank_one_update((f"load_once({p})" for p in places), lambda place: f"lanewise(load_once({place}))")
+            self.advance("WIDTH", "WIDTH")
         with code.block("if (left > 0)"):
-            code.add("const lane_mask last = first_scalars(left);")
-            self.rank_one_update((f"load_part({p}, last)" for p in places), lambda p: f"lanewise(load_part({p}, last))")
+            code.add("const lane_mask end = first_scalars(left);")
+            self.rank_one_update((f"load_part({p}, end)" for p in places), lambda p: f"lanewise(load_part({p}, end))")
         self.totals()
         count = self.vectors
         for _ in range(width.bit_length() - 1):
@@ -136,12 +153,12 @@ class Tile:
             code.flow(f"c{i // 2}{j} = add_neighbours(c{i}{j}, c{min(i + 1, count - 1)}{j});" for j, i in pairs)
             count = (count + 1) // 2
         self.results = [(v, j) for v, j in self.sums if v < count]
+        code.add(f"const lane_mask last = first_scalars(rows - {count - 1} * WIDTH);")
 
     def mask_to_triangle(self) -> None:
-        self.code.listed(
-            "const lane_mask ", (f"keep{j} = stored_rows(job, rows, {j})" for j in range(self.columns)), ";"
-        )
-        self.masks = {(v, j): f"keep{j} >> {v} * LANES" if v else f"keep{j}" for v, j in self.results}
+        self.code.add("const short_mask *keep = stored_lanes(job);")
+        last = max(v for v, _ in self.results)
+        self.masks = {(v, j): f"keep[{j} - {v} * WIDTH]" + " & last" * (v == last) for v, j in self.results}
 
     def scale_by_alpha(self) -> None:
         with self.code.block("if (job->alpha != 1)"):
@@ -151,8 +168,8 @@ class Tile:
         # Every load comes before any store: a load that overlaps a pending partial store would wait for it.
         self.scale_by_alpha()
         with self.code.block("if (job->beta != 0)"):
-            self.each_result(lambda v, j: f"c{v}{j} = add_scaled(c{v}{j}, {self.load_c(v, j)}, job->beta);")
-        self.each_result(self.store_c)
+            self.over_c(lambda v, j: f"c{v}{j} = add_scaled(c{v}{j}, {self.load_c(v, j)}, job->beta);")
+        self.over_c(self.store_c)
 
     def against_triangle(self, own_column: Callable[[int], None], update: Callable[[int, int, int], str]) -> None:
         """Go through T by rows. Only elements that exist are used, so no zero ever meets an infinity."""
@@ -168,18 +185,19 @@ class Tile:
         def divide(j: int) -> None:
             self.code.flow(f"c{v}{j} = scaled(c{v}{j}, job->diagonal[{j}]);" for v in range(self.vectors))
 
-        self.each_result(lambda v, j: f"c{v}{j} = add_scaled(-c{v}{j}, {self.load_c(v, j)}, job->alpha);")
+        self.over_c(lambda v, j: f"c{v}{j} = add_scaled(-c{v}{j}, {self.load_c(v, j)}, job->alpha);")
         self.against_triangle(divide, lambda v, j, later: f"subtract_times(c{v}{later}, c{v}{j}, t{j}{later})")
-        self.each_result(self.store_c)
+        self.over_c(self.store_c)
 
     def add_triangle_and_store(self) -> None:
         def add_diagonal(j: int) -> None:
+            self.move_to(j)
             self.code.listed("const vector ", (f"x{v}{j} = {self.load_c(v, j)}" for v in range(self.vectors)), ";")
             self.code.flow(f"c{v}{j} = add_scaled(c{v}{j}, x{v}{j}, job->diagonal[{j}]);" for v in range(self.vectors))
 
         self.against_triangle(add_diagonal, lambda v, j, later: f"add_times(c{v}{later}, x{v}{j}, t{j}{later})")
         self.scale_by_alpha()
-        self.each_result(self.store_c)
+        self.over_c(self.store_c)
 
     def factor_and_store(self) -> None:
         """The updates divide by the pivot itself, which keeps its square root off the critical path."""
@@ -189,7 +207,7 @@ class Tile:
             (v, j): " & ".join([f"lanes_from({j % width})"] * (v == j // width) + ["last"] * (v == self.vectors - 1))
             for v, j in self.results
         }
-        self.each_result(lambda v, j: f"c{v}{j} = {self.load_c(v, j)} - c{v}{j};")
+        self.over_c(lambda v, j: f"c{v}{j} = {self.load_c(v, j)} - c{v}{j};")
         code.flow(f"(void)c{v}{j};" for v, j in self.sums if (v, j) not in self.results)
 
         def spread_lane(j: int, lane: int) -> str:
@@ -199,7 +217,8 @@ class Tile:
         for j in range(self.columns):
             vectors, own = range(j // width, self.vectors), f"c{j // width}{j}"
             code.add(f"const vector pivot{j} = {spread_lane(j, j * parts)};")
-            code.add(f"if (!(pivot{j}[0] > 0)) return reject_pivot(job, c{plus(j, 'c_next')} + {j}, {j}, pivot{j}[0]);")
+            self.move_to(j)
+            code.add(f"if (!(pivot{j}[0] > 0)) return reject_pivot(job, at + {j}, {j}, pivot{j}[0]);")
             ratios = range((j + 1) // width, self.vectors) if j + 1 < self.columns else ()
             code.flow(f"const vector ratio{v}{j} = c{v}{j} / pivot{j};" for v in ratios)
             for later in range(j + 1, self.columns):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable
 
 from .code import Code
-from .isa import INSTRUCTION_SETS, Target
+from .isa import INSTRUCTION_SETS, MOST_COLUMNS, Target
 
 
 def shuffle(first: str, second: str, lanes: Iterable[int]) -> str:
@@ -88,6 +89,17 @@ def add_complex_shuffles(code: Code, target: Target) -> None:
     function(code, "vector alternate(real x, real y)", f"return (vector){{{', '.join(['x, y'] * target.width)}}};")
 
 
+def add_triangle_masks(code: Code, target: Target) -> None:
+    """For each row at which a diagonal may cross a tile's column, the lanes of its first vector on either side."""
+    parts, reach = target.precision.parts, target.tallest * target.width + MOST_COLUMNS
+    code.add("", "typedef uint16_t short_mask;", f"enum {{ ROW_0_IN_TABLE = {reach} }};")
+    for name, stored in (("lanes_from_row", operator.ge), ("lanes_up_to_row", operator.le)):
+        masks = (
+            sum(stored(lane // parts, row) << lane for lane in range(target.lanes)) for row in range(-reach, reach)
+        )
+        code.listed(f"static const short_mask {name}[] UNUSED = {{", map(hex, masks), "};")
+
+
 def add_fold(code: Code, target: Target) -> None:
     even, odd = (shuffle("a", "b", lanes_of(target, range(first, 2 * target.width, 2))) for first in (0, 1))
     function(
@@ -163,11 +175,18 @@ def vector_header(target: Target) -> str:
     )
     function(code, "bool all_lanes(lane_mask keep)", f"return (~keep & {(1 << target.lanes) - 1:#x}) == 0;")
     function(code, "vector load(const scalar *from)", "return *(const loose_vector *)from;")
+    function(
+        code,
+        "vector load_once(const scalar *from)",
+        "/* For a vector with several uses, each of which gcc would otherwise give a load of its own. */",
+        "return *(const volatile loose_vector *)from;",
+    )
     function(code, "void store(scalar *to, vector v)", "*(loose_vector *)to = v;")
     function(code, "vector splat(real x)", f"return (vector){{{', '.join(['x'] * target.lanes)}}};")
     add_from_table(code, target)
     if precision.parts == 2:
         add_complex_shuffles(code, target)
+    add_triangle_masks(code, target)
     add_fold(code, target)
     add_reductions(code, target)
     add_transpose(code, target)

@@ -20,13 +20,14 @@ INLINE vector absolutes(vector v) { return (vector)((lane_numbers)v & ~(lane_num
 
 INLINE lane_numbers all_numbered(lane_number n) { return (lane_numbers){0} + n; }
 
-/* Adds up each of `count` vectors, where count is a constant. The results need room for a vector more. */
-INLINE void sum_each(vector *v, int count, scalar *results) {
+enum { IMAGINARY_LANES = PARTS == 2 ? 0xaaaa : 0 };
+
+/* Adds up each of `count` vectors, where count is a constant, into the scalars of the first few. */
+INLINE void fold_each(vector *v, int count) {
     UNROLLED for (int round = 0; round < __builtin_ctz(WIDTH); round++) {
         const int left = (count + (1 << round) - 1) >> round;
         UNROLLED for (int i = 0; i < left; i += 2) v[i / 2] = add_neighbours(v[i], v[i + 1 < left ? i + 1 : i]);
     }
-    UNROLLED for (int i = 0; i < count; i += WIDTH) store(results + i, v[i / WIDTH]);
 }
 
 #if PARTS == 1

@@ -53,11 +53,22 @@ INLINE index_t tile_height(index_t rows, index_t usual) {
     return vectors_for(rows) <= TALLEST ? vectors_for(rows) : usual;
 }
 
-INLINE lane_mask stored_rows(const tile_job *job, index_t rows, index_t column) {
-    const index_t diagonal = job->diagonal_row + column;
-    const index_t end = job->stored == UPPER ? min(rows, diagonal + 1) : rows;
-    const index_t first = job->stored == LOWER ? max(0, diagonal) : 0;
-    return first < end ? first_scalars(end - first) << PARTS * first : 0;
+/* The compiler cannot see through this. Otherwise it works out every address of a tile at once, and spills them. */
+INLINE scalar *hidden(const scalar *p) {
+    __asm__ volatile("" : "+r"(p));
+    return (scalar *)p;
+}
+
+/* The lanes that exist in a column of a square of vectors, whose diagonal is the matrix's unless `stored` is WHOLE. */
+INLINE lane_mask side_of_diagonal(part stored, int column) {
+    return stored == WHOLE ? ~(lane_mask)0 : stored == LOWER ? lanes_from(column) : first_scalars(column + 1);
+}
+
+/* Entry j - v WIDTH gives the lanes that are stored in vector v of a tile's column j. */
+INLINE const short_mask *stored_lanes(const tile_job *job) {
+    const index_t row =
+        job->stored == WHOLE ? -MOST_COLUMNS : max(-MOST_COLUMNS, min(TALLEST * WIDTH, job->diagonal_row));
+    return (job->stored == UPPER ? lanes_up_to_row : lanes_from_row) + ROW_0_IN_TABLE + row;
 }
 
 /* As in LAPACK, the pivot that failed is left on the diagonal. */

@@ -18,6 +18,8 @@ INLINE view transposed(view a) { return (view){a.at, a.columns, a.rows, a.across
 
 INLINE view adjoint(view a) { return (view){a.at, a.columns, a.rows, a.across, a.down, !a.conjugated}; }
 
+INLINE view reflection_of(view a, bool hermitian) { return hermitian ? adjoint(a) : transposed(a); }
+
 INLINE view block(view a, index_t row, index_t column, index_t rows, index_t columns) {
     return (view){element(a, row, column), rows, columns, a.down, a.across, a.conjugated};
 }

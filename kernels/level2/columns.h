@@ -60,9 +60,9 @@ INLINE bool is_rectangle(const banded *a) { return a->below >= a->rows - 1 && a-
 
 /* In the rest, `rectangle` is a constant that spares the work of finding edges. */
 INLINE void find_columns(const banded *a, bool rectangle, index_t j, int count, scalar **columns) {
-    columns[0] = rectangle ? a->at + j * a->step : column_of(a, j);
+    columns[0] = hidden(rectangle ? a->at + j * a->step : column_of(a, j));
     UNROLLED for (int c = 1; c < count; c++) columns[c] =
-        columns[c - 1] + a->step + (rectangle ? 0 : a->curve * (j + c));
+        hidden(columns[c - 1] + a->step + (rectangle ? 0 : a->curve * (j + c)));
 }
 
 /* Which elements exist in a vector of rows. The band slides down a row with each column, so one wide mask serves a

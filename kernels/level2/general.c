@@ -3,6 +3,8 @@
 #include "level2.h"
 #include "sweep.h"
 
+enum { SMALL = 512 };
+
 typedef struct {
     scalar alpha, beta;
     const operand *a;
@@ -58,9 +60,28 @@ static void run_share(const void *context, index_t task, index_t tasks) {
     else add_columns(0, j, own);
 }
 
+/* One block of a rectangle, with nothing to copy or share. */
+static OUT_OF_LINE void multiply_small(scalar alpha, const operand *a, const scalar *x, scalar beta, scalar *y) {
+    _Alignas(vector) scalar sums[SMALL + WIDTH];
+    const banded *m = &a->stored;
+    const banded whole = {m->at, m->rows, m->columns, m->step, 0, 0, 0};
+    const sweep s = {sums, x, a->conjugated, a->conjugated, 0};
+    const span columns = {0, whole.columns};
+    if (a->turned) {
+        sweep_columns(DOTS | RECTANGLE, &whole, s, columns, contiguous(NULL, 0), sums);
+    } else {
+        clear_sums(sums, whole.rows);
+        sweep_columns(ADDS | RECTANGLE, &whole, s, columns, contiguous((scalar *)x, whole.columns), NULL);
+    }
+    deliver(alpha, sums, beta, contiguous(y, a->turned ? whole.columns : whole.rows));
+}
+
 void gemv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y) {
     if (x->count == 0 || y->count == 0) return;
     if (alpha == 0) return axpby(TWO(*y, *y), 0, beta);
+    if (max(x->count, y->count) <= SMALL && x->count * y->count <= SMALL * 8 * WIDTH && x->step == 1 && y->step == 1 &&
+        is_rectangle(&a->stored))
+        return multiply_small(alpha, a, x->at, beta, y->at);
     const job j = {alpha, beta, a, *x, *y};
     const crew workers = crew_for_traffic(elements_in(&a->stored));
     if (workers.threads == 1) run_share(&j, 0, 1);

@@ -12,6 +12,10 @@
 INTERNAL void gemv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y);
 INTERNAL void symv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y);
 
+enum { SMALL_SYMMETRIC_VECTORS = 40 };
+#define small_symv TYPED(small_symv)
+INTERNAL void small_symv(scalar alpha, const operand *a, const scalar *x, scalar beta, scalar *y);
+
 INTERNAL void trmv(const operand *a, bool unit_diagonal, const strided *x);
 INTERNAL void trsv(const operand *a, bool unit_diagonal, const strided *x);
 

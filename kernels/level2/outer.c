@@ -102,9 +102,27 @@ static void run_share(const void *context, index_t task, index_t tasks) {
     update_area(s->whole, attune_grid_block(&s->cuts, task));
 }
 
+enum { SMALL_ELEMENTS = 2048 * WIDTH };
+
+/* One block of a rectangle, with nothing to copy or share. */
+static OUT_OF_LINE void update_small(bool conjugates, scalar alpha, scalar *down, scalar *across, const operand *a) {
+    const banded *m = &a->stored;
+    const update u = {{m->at, m->rows, m->columns, m->step, 0, 0, 0},
+                      1,
+                      {alpha},
+                      {contiguous(down, m->rows)},
+                      {contiguous(across, m->columns)},
+                      conjugates && a->turned,
+                      conjugates && !a->turned};
+    update_block(1, true, &u, (span){0, m->rows}, (span){0, m->columns});
+}
+
 void add_outer_products(outer_kind kind, scalar alpha, const strided *x, const strided *y, const operand *a) {
     const banded *stored = &a->stored;
     if (alpha == 0 || stored->rows == 0 || stored->columns == 0) return;
+    if (kind <= CONJUGATE_OUTER && x->step == 1 && y->step == 1 && stored->rows <= ROW_BLOCK &&
+        stored->rows * stored->columns <= SMALL_ELEMENTS)
+        return update_small(kind == CONJUGATE_OUTER, alpha, a->turned ? y->at : x->at, a->turned ? x->at : y->at, a);
     const bool conjugates = kind != PLAIN_OUTER, triangle = kind >= HERMITIAN_ONCE;
     const strided *down = a->turned ? y : x, *across = a->turned ? x : y;
     const update u = {*stored,

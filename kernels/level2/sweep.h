@@ -28,20 +28,24 @@ INLINE void sweep_vector(int mode, int count, const banded *a, sweep s, group *g
     const banded diagonal = {.rows = a->rows, .below = s.diagonal_row, .above = -s.diagonal_row};
     const presence on_diagonal = presence_of(&diagonal, false, i, j);
     const bool gaps = ragged && !(mode & RECTANGLE); /* a gap is not a 0: times an infinity, that would make a NaN */
-    sum added = NO_SUM;
+    enum { CHAINS = 2 / PARTS };
+    sum added[2] = {NO_SUM, NO_SUM};
     UNROLLED for (int c = 0; c < count; c++) {
         const lane_mask keep = in_column(present, c), once = mode == SYMMETRIC ? in_column(on_diagonal, c) : 0;
-        const lane_mask imaginary_lanes = PARTS == 2 ? 0xaaaa : 0;
-        const vector entries =
-            ragged ? load_part(g->column[c] + i, keep & ~(once & imaginary_lanes)) : load(g->column[c] + i);
+        const vector entries = ragged ? load_part(g->column[c] + i, keep & ~(once & IMAGINARY_LANES))
+                               : PARTS == 2 || mode == SYMMETRIC ? load_once(g->column[c] + i)
+                                                                 : load(g->column[c] + i);
         if (mode & ADDS)
-            added = gaps ? add_product_where(keep, added, entries, g->weight[c])
-                         : add_product(added, entries, g->weight[c]);
+            added[c % CHAINS] = gaps ? add_product_where(keep, added[c % CHAINS], entries, g->weight[c])
+                                     : add_product(added[c % CHAINS], entries, g->weight[c]);
         if (mode & DOTS)
             g->dot[c] = gaps ? add_product_where(keep & ~once, g->dot[c], entries, lanewise(x))
                              : add_product(g->dot[c], entries, lanewise(x));
     }
-    if (mode & ADDS) store(s.sums + i, load(s.sums + i) + total(added, signs_for(s.conjugate_adds, false)));
+    if (!(mode & ADDS)) return;
+    const signs conjugation = signs_for(s.conjugate_adds, false);
+    const vector first = load(s.sums + i) + total(added[0], conjugation);
+    store(s.sums + i, CHAINS > 1 && count > 1 ? first + total(added[1], conjugation) : first);
 }
 
 /* Columns j to j + count, where count is a constant. Adds column c times weights[c]; leaves its dot in results[c]. */
@@ -49,7 +53,8 @@ INLINE void sweep_group(int mode, int count, const banded *a, sweep s, index_t j
     group g;
     find_columns(a, mode & RECTANGLE, j, count, g.column);
     UNROLLED for (int c = 0; c < count; c++) {
-        g.weight[c] = mode & ADDS ? spread(entry(weights, c)) : lanewise(splat(0));
+        if (mode & ADDS && c) weights.at = hidden(entry(weights, 1));
+        g.weight[c] = mode & ADDS ? spread(weights.at) : lanewise(splat(0));
         g.dot[c] = NO_SUM;
     }
     const row_ranges rows = rows_of_group(a, mode & RECTANGLE, j, count);
@@ -63,7 +68,8 @@ INLINE void sweep_group(int mode, int count, const banded *a, sweep s, index_t j
     if (!(mode & DOTS)) return;
     vector totals[GROUP];
     UNROLLED for (int c = 0; c < count; c++) totals[c] = total(g.dot[c], signs_for(s.conjugate_dots, false));
-    sum_each(totals, count, results);
+    fold_each(totals, count);
+    UNROLLED for (int c = 0; c < count; c += WIDTH) store(results + c, totals[c / WIDTH]);
 }
 
 /* The results have a place for each of the columns, and room for a vector more. */

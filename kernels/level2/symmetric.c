@@ -60,7 +60,8 @@ static OUT_OF_LINE void sweep_strips(row_block *b, crew workers, scalar *sums) {
     }
 }
 
-void symv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y) {
+static OUT_OF_LINE void multiply_by_row_blocks(scalar alpha, const operand *a, const strided *x, scalar beta,
+                                               const strided *y) {
     if (beta != 1) axpby(TWO(*y, *y), 0, beta);
     if (alpha == 0) return;
     _Alignas(vector) scalar copy[ROW_BLOCK], sums[ROW_BLOCK];
@@ -77,4 +78,12 @@ void symv(scalar alpha, const operand *a, const strided *x, scalar beta, const s
         else sweep_strips(&b, workers, sums);
         deliver(alpha, sums, 1, stretch(*y, rows.first, rows.end));
     }
+}
+
+void symv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y) {
+    const banded *m = &a->stored;
+    const bool full = !m->curve && m->below + m->above >= m->rows - 1,
+               plain = x->step == 1 && y->step == 1 && alpha != 0;
+    if (full && plain && m->rows <= SMALL_SYMMETRIC_VECTORS * WIDTH) small_symv(alpha, a, x->at, beta, y->at);
+    else multiply_by_row_blocks(alpha, a, x, beta, y);
 }

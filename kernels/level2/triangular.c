@@ -49,18 +49,30 @@ INLINE void solve_next(const banded *a, bool conjugated, bool unit, index_t j, i
     else if (!turned) sweep_group(ADDS, count, &beside, s, 0, contiguous(x + j, count), NULL);
 }
 
-/* Whole groups start at multiples of GROUP, so the odd columns come last going forwards and first going backwards. */
+/* Fewer than a group, in the corner where their columns hold nothing else. */
+INLINE void solve_odd(const banded *a, bool conjugated, bool unit, span own, bool turned, bool upper, scalar *x,
+                      const scalar *sums) {
+    UNROLLED for (int count = 1; count < GROUP; count++) {
+        if (own.end - own.first != count) continue;
+        scalar unknowns[GROUP];
+        UNROLLED for (int g = 0; g < count; g++) unknowns[g] =
+            turned ? x[own.first + g] : x[own.first + g] - sums[own.first + g];
+        solve_group(a, conjugated, unit, own.first, count, turned, upper, unknowns);
+        UNROLLED for (int g = 0; g < count; g++) x[own.first + g] = unknowns[g];
+    }
+}
+
 INLINE void substitute(const operand *t, bool unit, bool turned, bool upper, scalar *x) {
     _Alignas(vector) scalar sums[LEAF + 2 * WIDTH];
     const banded a = t->stored;
-    const index_t n = a.rows, grouped = n & -GROUP;
-    if (!turned) clear_sums(sums, n + WIDTH);
-    for (index_t done = 0; done < n;) {
-        const bool forward = upper == turned, odd = forward ? done >= grouped : done < n - grouped;
-        if (odd) solve_next(&a, t->conjugated, unit, forward ? done : n - done - 1, 1, turned, upper, x, sums);
-        else solve_next(&a, t->conjugated, unit, forward ? done : n - done - GROUP, GROUP, turned, upper, x, sums);
-        done += odd ? 1 : GROUP;
-    }
+    const index_t n = a.rows, grouped = n & -GROUP, first = upper ? n - grouped : 0;
+    const span odd = upper ? (span){0, first} : (span){grouped, n};
+    if (turned) solve_odd(&a, t->conjugated, unit, odd, turned, upper, x, sums);
+    else clear_sums(sums, n + WIDTH);
+    for (index_t done = 0; done < grouped; done += GROUP)
+        solve_next(&a, t->conjugated, unit, first + (upper == turned ? done : grouped - done - GROUP), GROUP, turned,
+                   upper, x, sums);
+    if (!turned) solve_odd(&a, t->conjugated, unit, odd, turned, upper, x, sums);
 }
 
 static void solve_leaf(const operand *t, bool unit, strided x) {

@@ -1,16 +1,9 @@
 /* The one loop nest of GEMM: blocks for the caches, then register tiles. */
 #include "plan.h"
 
+#include "ahead.h"
 #include "copy.h"
 #include "runtime/scratch.h"
-
-/* A, or the transpose of B, as the tiles read it. A tile that starts at row i finds its data at `at + i * start`. */
-typedef struct {
-    const scalar *at;
-    index_t start, down, across;
-} panels;
-
-INLINE panels in_place(view a) { return (panels){a.at, a.down, a.down, a.across}; }
 
 static panels packed(view a, index_t height, bool dots, scalar *to) {
     if (dots) {
@@ -24,68 +17,62 @@ static panels packed(view a, index_t height, bool dots, scalar *to) {
 
 typedef struct {
     index_t rows, columns;
-    bool dots;
+    bool dots, fetches_c;
     tile *whole; /* a faster tile for exactly this size, if there is one */
 } tiling;
 
-/* The first tile to meet a sliver of B would wait for all of it. So the tiles that use one sliver fetch the next. */
-INLINE walk share_of_next(const tile_job *job, const scalar *sliver, index_t start, index_t columns, index_t turn) {
-    const index_t size = sizeof(scalar);
-    const bool along = job->b_step == 1;
-    const index_t steps_in_run = along ? CACHE_LINE / size : WALK_RUN, runs = turn * (job->depth / (2 * WALK_RUN));
-    if (runs * steps_in_run > job->depth) return (walk){(uintptr_t)sliver, 0, 0, 0};
-    const index_t step = (along ? job->b_next : job->b_step) * size, run = steps_in_run * job->b_step * size;
-    return (walk){(uintptr_t)sliver + (columns * start + (along ? 0 : columns - 1)) * size + runs * run, step,
-                  run - (WALK_RUN - 1) * step, 0};
-}
-
-INLINE void sweep_whole(tile_job *job, panels a, panels b, view c, tiling t) {
-    for (index_t j = 0; j < c.columns; j += t.columns) {
-        const index_t columns = min(t.columns, c.columns - j);
-        for (index_t i = 0, turn = 0; i < c.rows; i += t.rows) {
-            if (t.whole) job->ahead = share_of_next(job, b.at + j * b.start, b.start, t.columns, turn++);
-            const index_t rows = min(t.rows, c.rows - i);
-            tile *run = t.whole && rows == t.rows && columns == t.columns
-                            ? t.whole
-                            : product_tiles.shapes[vectors_for(rows) - 1][columns - 1];
-            run(job, a.at + i * a.start, b.at + j * b.start, c.at + i + j * c.across, rows);
-        }
-    }
+INLINE region sliver_of(panels b, index_t j, index_t columns, index_t depth) {
+    return region_of((view){(scalar *)b.at + j * b.start, columns, depth, b.down, b.across, false});
 }
 
 /* Tiles that cross the diagonal lose the rows in which they store nothing. */
-INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, index_t diagonal_row) {
+INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, index_t diagonal_row, needs ahead) {
     const bool lower = job->stored == LOWER, upper = job->stored == UPPER, any_start = a.start == a.down;
-    for (index_t j = 0; j < c.columns; j += t.columns) {
+    const index_t end_column = lower ? min(c.columns, c.rows - diagonal_row) : c.columns;
+    if (t.whole)
+        ahead.block_from_column = end_column - t.columns * slivers_to_fetch(&ahead.block, job->depth, c.rows / t.rows);
+    const index_t share =
+        t.whole || !ahead.block.runs
+            ? 0
+            : ahead.block.runs * ahead.block.length / (pieces(c.rows, t.rows) * pieces(c.columns, t.columns)) + 1;
+    for (index_t j = 0; j < end_column; j += t.columns) {
         const index_t columns = min(t.columns, c.columns - j), top = diagonal_row + j, bottom = top + columns - 1;
         const index_t first = lower ? max(0, top) : 0, end = upper ? min(c.rows, bottom + 1) : c.rows;
-        index_t turn = 0;
-        for (index_t panel = any_start ? first : round_down(first, t.rows); panel < end; panel += t.rows) {
+        if (t.whole) ahead.sliver = sliver_of(b, j + columns < end_column ? j + columns : 0, columns, job->depth);
+        for (index_t panel = any_start || !first ? first : round_down(first, t.rows); panel < end; panel += t.rows) {
             const index_t i = max(panel, first), rows = min(panel + t.rows, end) - i;
             if (rows <= 0) break;
             const bool crosses = lower ? i < bottom : upper && i + rows - 1 > top;
-            tile *run = t.dots    ? dot_tiles.shapes[rows - 1][columns - 1]
-                        : crosses ? diagonal_tiles.shapes[vectors_for(rows) - 1][columns - 1]
-                        : t.whole && rows == t.rows && columns == t.columns
-                            ? t.whole
-                            : product_tiles.shapes[vectors_for(rows) - 1][columns - 1];
+            const bool whole = t.whole && !crosses && rows == t.rows && columns == t.columns;
+            tile *run = whole ? t.whole
+                        : t.dots
+                            ? dot_tiles.shapes[rows - 1][columns - 1]
+                            : (crosses ? &diagonal_tiles : &product_tiles)->shapes[vectors_for(rows) - 1][columns - 1];
+            if (whole) job->ahead = next_walk(&ahead, job, j);
+            else if (t.fetches_c) fetch_result(c.at + i + j * c.across, c.across, rows, columns);
+            fetch_from(&ahead.block, share);
             job->diagonal_row = top - i;
-            if (t.whole && run == t.whole)
-                job->ahead = share_of_next(job, b.at + j * b.start, b.start, t.columns, turn++);
             run(job, a.at + panel * a.start + (i - panel) * a.down, b.at + j * b.start, c.at + i + j * c.across, rows);
         }
     }
 }
 
 INLINE void sweep(const product *p, panels a, panels b, view c, tiling t, index_t depth, scalar beta,
-                  index_t diagonal_row) {
-    tile_job job;
-    job.depth = depth, job.a_step = t.dots ? a.down : a.across;
-    job.b_step = b.across, job.b_next = b.down, job.c_next = c.across;
-    job.alpha = p->alpha, job.beta = beta;
-    job.conjugate_a = p->a.conjugated, job.conjugate_b = p->b.conjugated, job.stored = p->stored;
-    if (p->stored == WHOLE && !t.dots) sweep_whole(&job, a, b, c, t);
-    else sweep_part(&job, a, b, c, t, diagonal_row);
+                  index_t diagonal_row, region next_block) {
+    tile_job job = job_of(p, t.dots ? a.down : a.across, b, c, depth, beta);
+    if (p->stored == WHOLE && !t.dots && !t.whole && !t.fetches_c && !next_block.runs)
+        sweep_plainly(&job, a, b, c, t.rows, t.columns);
+    else sweep_part(&job, a, b, c, t, diagonal_row, (needs){.block = next_block});
+}
+
+INLINE view part_of_a(const product *p, const plan *how, index_t row, index_t end_row, index_t k) {
+    return columns_from(rows_from(p->a, row, min(how->block_rows, end_row - row)), k, how->depth);
+}
+
+INLINE region next_of_a(const product *p, const plan *how, span rows, index_t row, index_t k) {
+    const bool wraps = row + how->block_rows >= rows.end;
+    return region_of(part_of_a(p, how, wraps ? rows.first : row + how->block_rows, rows.end,
+                               wraps ? min(p->a.columns, k + how->depth) : k));
 }
 
 void multiply_blocks(const product *p, const plan *planned) {
@@ -96,9 +83,11 @@ void multiply_blocks(const product *p, const plan *planned) {
     plan only_a = how;
     only_a.pack_b = false;
     scalar *a_copy = room.at, *b_copy = a_copy + scratch_wanted(&only_a) / sizeof(scalar);
-    const bool winner = !how.dots && how.pack_a && how.tile_rows == tuned.tile_vectors * WIDTH &&
-                        how.tile_columns == tuned.tile_columns;
-    const tiling t = {how.tile_rows, how.tile_columns, how.dots, winner ? tuned.packed_tile : NULL};
+    const bool winner = !how.dots && how.pack_a && how.depth >= 2 * WALK_RUN &&
+                        how.tile_rows == tuned.tile_vectors * WIDTH && how.tile_columns == tuned.tile_columns;
+    const tiling t = {how.tile_rows, how.tile_columns, how.dots,
+                      !how.dots && how.depth > tuned.stream_depth && is_distant(p->c),
+                      winner ? tuned.packed_tile : NULL};
 
     for (index_t j = 0; j < p->c.columns; j += how.block_columns) {
         const view c = columns_from(p->c, j, how.block_columns);
@@ -110,9 +99,13 @@ void multiply_blocks(const product *p, const plan *planned) {
             const view b_block = transposed(block(p->b, k, j, depth, c.columns));
             const panels b = how.pack_b ? packed(b_block, t.columns, t.dots, b_copy) : in_place(b_block);
             for (index_t i = first; i < end; i += how.block_rows) {
-                const view a_block = block(p->a, i, k, min(how.block_rows, end - i), depth);
+                const view a_block = part_of_a(p, &how, i, end, k);
                 const panels a = how.pack_a ? packed(a_block, t.rows, t.dots, a_copy) : in_place(a_block);
-                sweep(p, a, b, rows_from(c, i, a_block.rows), t, depth, k == 0 ? p->beta : 1, top - i);
+                const region next = t.whole || how.streams_a ? next_of_a(p, &how, (span){first, end}, i, k)
+                                    : how.streams_b
+                                        ? region_of(rows_from(columns_from(p->b, j, c.columns), k + depth, depth))
+                                        : (region){0};
+                sweep(p, a, b, rows_from(c, i, a_block.rows), t, depth, k == 0 ? p->beta : 1, top - i, next);
             }
         }
     }
@@ -127,6 +120,6 @@ void multiply_tiny(const product *p) {
         a = (panels){copy, 1, 1, vectors_for(m) * WIDTH};
         copy_transposing(p->a.at, p->a.down, copy, a.across, k, m);
     }
-    const tiling t = {height * WIDTH, product_tiles.widest[height - 1], false, NULL};
-    sweep(p, a, in_place(transposed(p->b)), p->c, t, k, p->beta, p->diagonal_row);
+    const tiling t = {height * WIDTH, product_tiles.widest[height - 1], false, false, NULL};
+    sweep(p, a, in_place(transposed(p->b)), p->c, t, k, p->beta, p->diagonal_row, (region){0});
 }

@@ -23,8 +23,10 @@ INLINE void symm(bool left, part stored, bool hermitian, scalar alpha, view a, v
 /* C = alpha A B* + beta C, and if `twice`, + alpha* B A*. The star conjugates only when Hermitian. */
 INLINE void rank_update(part stored, bool hermitian, bool twice, scalar alpha, view a, view b, scalar beta, view c) {
     if (beta == 1 && (alpha == 0 || a.columns == 0)) return;
-    gemmt(stored, alpha, a, hermitian ? adjoint(b) : transposed(b), beta, c);
-    if (twice) gemmt(stored, conjugate_if(hermitian, alpha), b, hermitian ? adjoint(a) : transposed(a), 1, c);
+    const product p = {a, reflection_of(b, hermitian), c, alpha, beta, stored, 0};
+    const product by_columns = c.down == 1 ? p : transposed_product(p);
+    if (twice) multiply_both_ways(&by_columns, hermitian);
+    else multiply(p);
     for (index_t j = 0; hermitian && j < c.rows; j++) *element(c, j, j) = real_part(*element(c, j, j));
 }
 

@@ -129,10 +129,23 @@ static OUT_OF_LINE void multiply_in_chunks(const product *p, direction way, inde
     }
 }
 
+/* A is no larger than a tiny one, and the work is too little to share. */
+static bool needs_no_blocks(const product *p) {
+    const index_t size_of_a = vectors_for(p->c.rows) * WIDTH * p->a.columns, most = tuned.tiny_size * tuned.tiny_size;
+    return size_of_a <= (p->a.down == 1 ? 4 : 1) * most && size_of_a * p->c.columns <= most * tuned.tiny_size * WIDTH;
+}
+
 void multiply_planned(const product *p) {
     if (p->c.rows == 0 || p->c.columns == 0) return;
     if (p->alpha == 0 || p->a.columns == 0) return scale_part(p->c, p->stored, p->beta);
-    const direction way = cheapest_direction(p);
+    const route best = cheapest_route(p);
+    const direction way = best.way;
+    const index_t odd = rows_to_leave_out(p, best);
+    if (odd) {
+        multiply(block_of_product(*p, 0, 0, p->c.rows - odd, p->c.columns));
+        return multiply(block_of_product(*p, p->c.rows - odd, 0, odd, p->c.columns));
+    }
+    if (way == DOWN_COLUMNS && needs_no_blocks(p)) return multiply_tiny(p);
     const index_t chunks = chunks_of_depth(p, way);
     if (chunks > 1) return multiply_in_chunks(p, way, chunks);
 

@@ -1,10 +1,10 @@
 #include "plan.h"
 
+#include "ahead.h"
 #include "copy.h"
 #include "runtime/scratch.h"
 
-/* Costs are in hundredths of a vector multiply-add. */
-direction cheapest_direction(const product *p) {
+route cheapest_route(const product *p) {
     const double m = (double)p->c.rows, n = (double)p->c.columns, k = (double)p->a.columns;
     const double transposing = (double)tuned.transpose_cost / WIDTH, step = 100 * PARTS;
     const double turn_a = transposing * m * k, turn_b = transposing * k * n, turn_c = transposing * m * n;
@@ -15,8 +15,21 @@ direction cheapest_direction(const product *p) {
         m * n * (PARTS * (double)(tuned.dot_step_cost * vectors_for(p->a.columns)) + (double)tuned.dot_end_cost) +
         (p->a.across == 1 ? 0 : turn_a) + (p->b.down == 1 ? 0 : turn_b);
     /* Dot tiles block only for a thin result, whatever their tuned cost says. */
-    if (along < down && along < across && min(p->c.rows, p->c.columns) <= 8 * MOST_COLUMNS) return ALONG_DEPTH;
-    return across < down && p->stored == WHOLE ? ACROSS_ROWS : DOWN_COLUMNS;
+    if (along < down && along < across && min(p->c.rows, p->c.columns) <= 8 * MOST_COLUMNS)
+        return (route){ALONG_DEPTH, along};
+    return across < down && p->stored == WHOLE ? (route){ACROSS_ROWS, across} : (route){DOWN_COLUMNS, down};
+}
+
+/* A few rows beyond the last whole vector cost as much as a vector of them, unless they go another way. */
+index_t rows_to_leave_out(const product *p, route whole) {
+    enum { CALL_COST = 100 * 500 };
+    const index_t odd = p->c.rows % WIDTH;
+    const double in_a_vector = 100.0 * PARTS * (double)p->c.columns * (double)p->a.columns;
+    if (p->stored != WHOLE || odd == 0 || 2 * odd > WIDTH || p->c.rows < 2 * WIDTH || in_a_vector < CALL_COST) return 0;
+    const product most = block_of_product(*p, 0, 0, p->c.rows - odd, p->c.columns),
+                  rest = block_of_product(*p, 0, 0, odd, p->c.columns);
+    /* They read B once more, which only a good saving repays. */
+    return cheapest_route(&most).cost + 1.25 * cheapest_route(&rest).cost + CALL_COST < 0.97 * whole.cost ? odd : 0;
 }
 
 /* Columns this far apart share a few sets of a cache, and evict each other. */
@@ -31,9 +44,9 @@ static bool streams(view a, index_t uses) {
 }
 
 static bool worth_packing_a(view a, index_t uses) {
-    return uses >= (collides(a.across)  ? tuned.pack_colliding_a
-                    : splits_vectors(a) ? tuned.pack_split_a
-                                        : tuned.pack_a);
+    return uses >= (collides(a.across) || is_distant(a) ? tuned.pack_colliding_a
+                    : splits_vectors(a)                 ? tuned.pack_split_a
+                                                        : tuned.pack_a);
 }
 
 static bool worth_packing_b(view b, index_t uses) {
@@ -43,8 +56,9 @@ static bool worth_packing_b(view b, index_t uses) {
 plan make_plan(const product *p, bool dots) {
     const index_t k = p->a.columns, deepest_dots = STACK_SCRATCH_BYTES / 2 / sizeof(scalar) - WIDTH;
     if (dots) return (plan){.dots = true, .depth = even_piece(k, min(tuned.dot_depth, deepest_dots), WIDTH)};
-    const bool streaming = streams(p->a, p->c.columns) || streams(transposed(p->b), p->c.rows);
-    return (plan){.depth = even_piece(k, streaming ? tuned.stream_depth : tuned.block_depth, 1)};
+    const bool a = streams(p->a, p->c.columns), b = streams(transposed(p->b), p->c.rows);
+    return (plan){
+        .depth = even_piece(k, a || b ? tuned.stream_depth : tuned.block_depth, 1), .streams_a = a, .streams_b = b};
 }
 
 static void choose_dot_blocks(plan *how, const product *p) {
@@ -55,7 +69,7 @@ static void choose_dot_blocks(plan *how, const product *p) {
     const index_t resident = max(1, tuned.block_rows * tuned.block_depth / how->depth);
     const bool tall = p->c.rows >= p->c.columns;
     how->block_rows = tall && !how->pack_a ? how->tile_rows : even_piece(p->c.rows, resident, how->tile_rows);
-    how->block_columns = even_piece(p->c.columns, resident, how->tile_columns);
+    how->block_columns = !tall && !how->pack_b ? p->c.columns : even_piece(p->c.columns, resident, how->tile_columns);
 }
 
 static void choose_outer_blocks(plan *how, const product *p) {
@@ -68,7 +82,8 @@ static void choose_outer_blocks(plan *how, const product *p) {
         how->pack_a && height == tuned.tile_vectors ? tuned.tile_columns : product_tiles.widest[height - 1];
     const index_t resident = tuned.block_rows * tuned.block_depth;
     how->block_rows = m * how->depth <= resident ? m : even_piece(m, resident / how->depth, how->tile_rows);
-    how->block_columns = even_piece(n, tuned.block_columns, how->tile_columns);
+    how->block_columns = even_piece(
+        n, how->streams_b ? min(tuned.block_columns, resident / how->depth) : tuned.block_columns, how->tile_columns);
 }
 
 void choose_blocks(plan *how, const product *piece) {

@@ -6,21 +6,28 @@
 typedef enum { DOWN_COLUMNS, ACROSS_ROWS, ALONG_DEPTH } direction;
 
 typedef struct {
+    direction way;
+    double cost; /* in hundredths of a vector multiply-add */
+} route;
+
+typedef struct {
     /* These fix the order of summation, so they depend on the whole call's sizes and strides alone. */
-    bool dots;
+    bool dots, streams_a, streams_b;
     index_t depth;
     /* These only move data, and each thread chooses its own. */
     index_t tile_rows, tile_columns, block_rows, block_columns;
     bool pack_a, pack_b;
 } plan;
 
-#define cheapest_direction TYPED(cheapest_direction)
+#define cheapest_route TYPED(cheapest_route)
+#define rows_to_leave_out TYPED(rows_to_leave_out)
 #define make_plan TYPED(make_plan)
 #define choose_blocks TYPED(choose_blocks)
 #define scratch_wanted TYPED(scratch_wanted)
 #define fit_to_scratch TYPED(fit_to_scratch)
 
-INTERNAL direction cheapest_direction(const product *p);
+INTERNAL route cheapest_route(const product *p);
+INTERNAL index_t rows_to_leave_out(const product *p, route whole);
 INTERNAL plan make_plan(const product *p, bool dots);
 INTERNAL void choose_blocks(plan *how, const product *piece);
 INTERNAL index_t scratch_wanted(const plan *how); /* in bytes */

@@ -2,6 +2,7 @@
  * at a time, with a lower triangle made upper by reading it and B backwards. */
 #include "triangular.h"
 
+#include "ahead.h"
 #include "copy.h"
 #include "reciprocal.h"
 #include "runtime/scratch.h"
@@ -18,16 +19,17 @@ typedef struct {
 INLINE scalar diagonal_of(view t, index_t j) { return conjugate_if(t.conjugated, *element(t, j, j)); }
 
 INLINE scalar *prepare_diagonal(action what, view t, bool unit, scalar *diagonal) {
-    for (index_t j = 0; j < t.rows; j++) {
-        const scalar d = unit ? 1 : diagonal_of(t, j);
+    for (index_t j = 0; unit && j < t.rows; j += WIDTH) store(diagonal + j, repeated(1));
+    for (index_t j = 0; !unit && j < t.rows; j++) {
+        const scalar d = diagonal_of(t, j);
         if (what == SOLVE && !has_safe_reciprocal(d)) return NULL;
-        diagonal[j] = what == SOLVE && !unit ? reciprocal(d) : d;
+        diagonal[j] = what == SOLVE ? reciprocal(d) : d;
     }
     return diagonal;
 }
 
 /* A solve uses the columns that it has finished, so it goes forwards. A product uses those it has not reached. */
-INLINE void apply_to_strip(const leaf *l, tile_job *job, view x) {
+INLINE void apply_to_strip(const leaf *l, tile_job *job, view x, view coming) {
     scalar one = 1;
     tile *const *tiles = (l->what == SOLVE ? &solve_tiles : &triangle_tiles)->shapes[vectors_for(x.rows) - 1];
     job->a_step = job->c_next = x.across;
@@ -36,25 +38,24 @@ INLINE void apply_to_strip(const leaf *l, tile_job *job, view x) {
                       j = l->what == SOLVE ? done : x.columns - done - columns;
         job->depth = j;
         job->diagonal = l->diagonal ? l->diagonal + j : &one;
+        if (coming.rows > 0) fetch_result(element(coming, 0, j), coming.across, coming.rows, columns);
         tiles[columns - 1](job, x.at, element(l->t, 0, j), element(x, 0, j), x.rows);
         if (l->diagonal) continue;
         for (index_t i = 0; i < x.rows; i++) *element(x, i, j) = quotient(*element(x, i, j), diagonal_of(l->t, j));
     }
 }
 
-INLINE void apply_to_rows(const leaf *l, view b) {
+/* `room` holds a strip of `rows`, if B's rows are contiguous. */
+INLINE void apply_to_rows(const leaf *l, view b, index_t rows, scalar *room, bool fetching) {
     const bool turned = b.down != 1;
-    const index_t wanted = turned ? l->height * b.columns * (index_t)sizeof(vector) : 0;
-    SCRATCH(room, STACK_SCRATCH_BYTES, wanted);
-    const index_t rows = room.bytes < wanted ? WIDTH : l->height * WIDTH;
     tile_job job;
     job.b_step = l->t.down, job.b_next = l->t.across, job.alpha = l->alpha;
     job.conjugate_a = false, job.conjugate_b = l->t.conjugated;
     for (index_t i = 0; i < b.rows; i += rows) {
-        const view strip = rows_from(b, i, rows);
-        const view x = turned ? column_major(room.at, strip.rows, strip.columns, rows) : strip;
+        const view strip = rows_from(b, i, rows), next = rows_from(b, i + strip.rows, fetching ? rows : 0);
+        const view x = turned ? column_major(room, strip.rows, strip.columns, rows) : strip;
         if (turned) copy_in(strip, x.at, x.across);
-        apply_to_strip(l, &job, l->backward ? columns_reversed(x) : x);
+        apply_to_strip(l, &job, l->backward ? columns_reversed(x) : x, l->backward ? columns_reversed(next) : next);
         if (turned) copy_out(x.at, x.across, strip);
     }
 }
@@ -62,19 +63,33 @@ INLINE void apply_to_rows(const leaf *l, view b) {
 static OUT_OF_LINE void run_share(const void *context, index_t task, index_t tasks) {
     const leaf *l = context;
     const span rows = tasks == 1 ? (span){0, l->b.rows} : piece_of(l->b.rows, WIDTH, task, tasks);
-    apply_to_rows(l, rows_from(l->b, rows.first, rows.end - rows.first));
+    const view b = rows_from(l->b, rows.first, rows.end - rows.first);
+    const index_t wanted = b.down != 1 ? l->height * b.columns * (index_t)sizeof(vector) : 0;
+    SCRATCH(room, STACK_SCRATCH_BYTES, wanted);
+    apply_to_rows(l, b, room.bytes < wanted ? WIDTH : l->height * WIDTH, room.at, b.down == 1 && is_distant(b));
 }
 
-static OUT_OF_LINE void apply_in_tiles(action what, const triangle *t, const view *b, scalar alpha, index_t height) {
-    scalar diagonal[LARGEST_solve_leaf];
+INLINE leaf leaf_for(action what, const triangle *t, const view *b, scalar alpha, index_t height, scalar *diagonal) {
     leaf l = {what, t->elements, *b, t->stored == LOWER, alpha, height, 1, NULL};
     if (l.backward) l.t = rows_reversed(columns_reversed(l.t));
     l.diagonal = prepare_diagonal(what, l.t, t->unit_diagonal, diagonal);
     if (l.diagonal) l.width = solve_tiles.widest[l.height - 1];
+    return l;
+}
+
+static OUT_OF_LINE void apply_in_tiles(action what, const triangle *t, const view *b, scalar alpha, index_t height) {
+    scalar diagonal[LARGEST_solve_leaf];
+    const leaf l = leaf_for(what, t, b, alpha, height, diagonal);
     const crew workers =
         b->rows <= WIDTH ? (crew){1, 0} : crew_for(work_of(b->rows, b->columns, b->columns / 2), tuned.thread_work);
     if (workers.threads == 1) run_share(&l, 0, 1);
     else attune_run_tasks(workers, min(vectors_for(b->rows), tasks_for(workers)), run_share, &l);
+}
+
+static OUT_OF_LINE void apply_tiny(action what, const triangle *t, const view *b, scalar alpha) {
+    _Alignas(vector) scalar copy[TALLEST * WIDTH * LARGEST_tiny_size], diagonal[LARGEST_tiny_size];
+    const leaf l = leaf_for(what, t, b, alpha, strided_height(b->rows), diagonal);
+    apply_to_rows(&l, l.b, l.height * WIDTH, copy, false);
 }
 
 /* Numbered so that B2 depends on B1 through T12. */
@@ -99,6 +114,7 @@ static OUT_OF_LINE void apply_by_halves(action what, const triangle *t, const vi
 void apply_on_right(action what, const triangle *t, const view *b, scalar alpha) {
     if (b->rows == 0 || b->columns == 0) return;
     if (alpha == 0) scale_part(*b, WHOLE, 0);
+    else if (is_tiny(b->rows) && is_tiny(b->columns)) apply_tiny(what, t, b, alpha);
     else if (b->columns <= (b->rows < WIDTH ? tuned.thin_solve_leaf : tuned.solve_leaf))
         apply_in_tiles(what, t, b, alpha, strided_height(b->rows));
     else apply_by_halves(what, t, b, alpha);

@@ -33,3 +33,18 @@ INLINE void close_scratch(const scratch *room) {
 enum { RESERVE_BYTES = 288 << 10 };
 INTERNAL void *attune_take_reserve(void);
 INTERNAL void attune_leave_reserve(void);
+
+INLINE scratch open_sure_scratch(void *local, index_t wanted_bytes) {
+    const scratch room = open_scratch(local, STACK_SCRATCH_BYTES, wanted_bytes);
+    return room.bytes >= wanted_bytes ? room : (scratch){attune_take_reserve(), RESERVE_BYTES, false};
+}
+
+INLINE void close_sure_scratch(const scratch *room) {
+    if (room->bytes == RESERVE_BYTES) attune_leave_reserve();
+    close_scratch(room);
+}
+
+/* Scratch that is never less than was wanted, which may be up to RESERVE_BYTES. These must not nest. */
+#define SURE_SCRATCH(name, wanted_bytes)                                                                               \
+    _Alignas(CACHE_LINE) char name##_on_stack[STACK_SCRATCH_BYTES];                                                    \
+    __attribute__((cleanup(close_sure_scratch))) const scratch name = open_sure_scratch(name##_on_stack, wanted_bytes)

@@ -1,0 +1,37 @@
+/* SYR2K and HER2K: C = alpha A B* + alpha* B A* + beta C. The second term is the reflection of the first. */
+#include "copy.h"
+#include "mirror.h"
+#include "runtime/scratch.h"
+#include "symmetric.h"
+
+/* A small square wastes fewer lanes than two triangles, and packs one operand where they pack two. */
+static OUT_OF_LINE void through_square(const product *p, bool hermitian) {
+    _Alignas(vector) scalar square[STACK_SCRATCH_BYTES / sizeof(scalar)];
+    const index_t n = p->c.rows, leading = vectors_for(n) * WIDTH;
+    multiply((product){p->a, p->b, column_major(square, n, n, leading), p->alpha, 0, WHOLE, 0});
+    add_with_reflection(&p->c, p->stored, hermitian, p->beta, square, leading);
+}
+
+/* With a short k, passing over C is the cost, so it is done once, as [A B] [B A]*. */
+static OUT_OF_LINE void side_by_side(product p, index_t bytes) {
+    const index_t n = p.c.rows, k = p.a.columns;
+    SURE_SCRATCH(room, bytes);
+    const view x = column_major(room.at, n, 3 * k, padded(n));
+    copy_in(p.a, x.at, x.across), copy_in(transposed(p.b), element(x, 0, k), x.across);
+    copy_in(columns_from(x, 0, k), element(x, 0, 2 * k), x.across);
+    view left = columns_from(x, 0, 2 * k), right = transposed(columns_from(x, k, 2 * k));
+    left.conjugated = p.a.conjugated, right.conjugated = p.b.conjugated;
+    multiply((product){left, right, p.c, p.alpha, p.beta, p.stored, 0});
+}
+
+void multiply_both_ways(const product *p, bool hermitian) {
+    const index_t n = p->c.rows, k = p->a.columns, size = sizeof(scalar), copy_bytes = 3 * padded(n) * k * size;
+    const scalar second_alpha = conjugate_if(hermitian, p->alpha);
+    if (p->alpha == 0 || k == 0) return scale_part(p->c, p->stored, p->beta);
+    if (vectors_for(n) * WIDTH * n * size <= STACK_SCRATCH_BYTES && n <= 4 * k) return through_square(p, hermitian);
+    if (n > max(2 * k, TALLEST * WIDTH) && copy_bytes <= RESERVE_BYTES && second_alpha == p->alpha)
+        return side_by_side(*p, copy_bytes);
+    multiply(*p);
+    multiply(
+        (product){reflection_of(p->b, hermitian), reflection_of(p->a, hermitian), p->c, second_alpha, 1, p->stored, 0});
+}
