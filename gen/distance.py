@@ -18,21 +18,34 @@ def width_for(isa: InstructionSet, vectors: int) -> int:
     return max(2, min(8, (isa.registers - 4 * vectors - 2) // vectors))
 
 
+def add_group(code: Code, product: str, vectors: int, centres: int, step: int, fetching: bool) -> None:
+    """Rank some centres from `first`, whose pairs lie `step` apart."""
+    sums = [(v, j) for j in range(centres) for v in range(vectors)]
+    code.listed("words ", (f"s{v}{j} = every_lane(table->norms[first + {j}])" for v, j in sums), ";")
+    with code.block(f"for (index_t p = 0; p < depth; p++, centres += {step})"):
+        code.listed("const words ", (f"x{v} = points[p * {vectors} + {v}]" for v in range(vectors)), ";")
+        if fetching:
+            code.flow(f"fetch(points + p * {vectors} + {v}, FETCH_BYTES);" for v in range(vectors))
+        code.flow(f"s{v}{j} = {product}(s{v}{j}, x{v}, every_lane(centres[{j}]));" for v, j in sums)
+    code.flow(f"r{v} = ranked(r{v}, s{v}{j}, table->names[first + {j}]);" for v, j in sums)
+    code.flow(f"scores[first * {vectors}{plus(j, str(vectors))} + {v}] = s{v}{j};" for v, j in sums)
+
+
 def add_tile(code: Code, name: str, product: str, vectors: int, centres: int) -> None:
-    points, sums = range(vectors), [(v, j) for j in range(centres) for v in range(vectors)]
     with code.block(
         f"static void {name}(const centre_table *table, const words *points, ranking *ranks, words *scores)"
     ):
-        code.add("const int32_t *centres = table->pairs;")
-        code.listed("ranking ", (f"r{v} = no_ranking()" for v in points), ";")
-        with code.block(f"for (index_t first = 0; first < table->count; first += {centres})"):
-            code.listed("words ", (f"s{v}{j} = every_lane(table->norms[first + {j}])" for v, j in sums), ";")
-            with code.block(f"for (index_t p = 0; p < table->depth; p++, centres += {centres})"):
-                code.listed("const words ", (f"x{v} = points[p * {vectors} + {v}]" for v in points), ";")
-                code.flow(f"s{v}{j} = {product}(s{v}{j}, x{v}, every_lane(centres[{j}]));" for v, j in sums)
-            code.flow(f"r{v} = ranked(r{v}, s{v}{j}, table->names[first + {j}]);" for v, j in sums)
-            code.flow(f"scores[first * {vectors}{plus(j, str(vectors))} + {v}] = s{v}{j};" for v, j in sums)
-        code.flow(f"ranks[{v}] = r{v};" for v in points)
+        code.add("const int32_t *centres = table->pairs;", "const index_t depth = table->depth, count = table->count;")
+        code.add("if (depth < 1) __builtin_unreachable();", "index_t first = 0;")
+        code.listed("ranking ", (f"r{v} = no_ranking()" for v in range(vectors)), ";")
+        for opening, fetching in ((f"if ({centres} <= count)", True), (f"while (first + {centres} <= count)", False)):
+            with code.block(opening):
+                add_group(code, product, vectors, centres, centres, fetching)
+                code.add(f"first += {centres};")
+        for left in range(1, centres):
+            with code.block(f"if (count - first == {left})"):
+                add_group(code, product, vectors, left, centres, True)
+        code.flow(f"ranks[{v}] = r{v};" for v in range(vectors))
 
 
 def add_family(code: Code, isa: InstructionSet, way: PairProduct) -> str:
@@ -57,17 +70,22 @@ def distance_source(isa: InstructionSet) -> str:
     code.add("", "/* Of equal scores the first stays best. */")
     with code.block("INLINE ranking ranked(ranking r, words score, int32_t name)"):
         code.add(
-            "const words better = score < r.best, names = (every_lane(name) & better) | (r.name & ~better);",
+            "const words names = where_numbers(above(r.best, score), every_lane(name), r.name);",
             "return (ranking){least(r.best, score), least(r.second, most(r.best, score)), names};",
         )
     families = {way.feature: add_family(code, isa, way) for way in isa.pair_products}
     code.add("")
     with code.block("int32_t add_up_pairs(const int32_t *point, const int32_t *centre, index_t depth)"):
+        product = f"add_pairs_{families['']}"
         code.add(
-            "words s = every_lane(0);",
-            "for (index_t p = 0; p < depth; p += LANES)",
-            f"    s = add_pairs_{families['']}(s, (words)load((const float *)point + p),",
-            "        *(const words *)(centre + p));",
+            "words s = every_lane(0), t = s;",
+            "index_t p = 0;",
+            "for (; p + LANES < depth; p += 2 * LANES) {",
+            f"    s = {product}(s, (words)load((const float *)point + p), *(const words *)(centre + p));",
+            f"    t = {product}(t, (words)load((const float *)point + p + LANES), *(const words *)(centre + p + LANES));",
+            "}",
+            f"if (p < depth) s = {product}(s, (words)load((const float *)point + p), *(const words *)(centre + p));",
+            "s += t;",
             "int32_t whole = 0;",
             "for (int lane = 0; lane < LANES; lane++) whole += s[lane];",
             "return whole;",

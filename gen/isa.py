@@ -94,6 +94,8 @@ class InstructionSet(NamedTuple):
     equal_lanes: tuple[str, ...] = EQUAL_LANE_BY_LANE
     square_roots: tuple[str, ...] = ("{each_lane} v[lane] = square_root(v[lane]);", "return v;")
     widened_floats: tuple[str, ...] = ("return __builtin_convertvector(v, vector);",)
+    widened_shorts: tuple[str, ...] = ("lane_numbers v;", "{each_lane} v[lane] = p[lane];", "return v;")
+    low_shorts: tuple[str, ...] = ("return __builtin_convertvector(v, shorts);",)
     # For k-means, on vectors of 32-bit words. The pair products go fastest first.
     pair_products: tuple[PairProduct, ...] = (PLAIN_PAIRS,)
     least_words: tuple[str, ...] = ("return b ^ ((a ^ b) & (a < b));",)
@@ -125,6 +127,8 @@ INSTRUCTION_SETS = {
             where=("return _mm512_mask_blend_{x}(wanted, b, a);",),
             equal_lanes=("return _mm512_cmp_{x}_mask(a, b, _CMP_EQ_OQ);",),
             square_roots=("return _mm512_sqrt_{x}(v);",),
+            widened_shorts=("return (lane_numbers)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)p));",),
+            low_shorts=("return (shorts)_mm512_cvtepi64_epi16((__m512i)v);",),
             widened_floats=("return _mm512_cvtps_pd(v);",),
             pair_products=(
                 PairProduct("avx512vnni", ("return (words)_mm512_dpwssd_epi32((__m512i)s, (__m512i)a, (__m512i)b);",)),
@@ -149,6 +153,7 @@ INSTRUCTION_SETS = {
             where=("return _mm256_blendv_{x}(b, a, (vector)wanted);",),
             equal_lanes=("return _mm256_movemask_{x}(_mm256_cmp_{x}(a, b, _CMP_EQ_OQ));",),
             square_roots=("return _mm256_sqrt_{x}(v);",),
+            widened_shorts=("return (lane_numbers)_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)p));",),
             widened_floats=("return _mm256_cvtps_pd(v);",),
             pair_products=(PairProduct("", (f"return s + {x86_words('madd_epi16', 256)};",)),),
             least_words=(f"return {x86_words('min_epi32', 256)};",),

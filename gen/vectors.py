@@ -61,6 +61,10 @@ def add_from_table(code: Code, target: Target) -> None:
     if bits == 64:
         code.add("", f"typedef float half_vector __attribute__((vector_size({isa.vector_bytes // 2})));")
         function(code, "vector widened_floats(half_vector v)", *spell(isa.widened_floats))
+        code.add("", f"typedef int16_t shorts __attribute__((vector_size({isa.vector_bytes // 4})));")
+        function(code, "shorts low_shorts(lane_numbers v)", *spell(isa.low_shorts))
+    else:
+        function(code, "lane_numbers widened_shorts(const uint16_t *p)", *spell(isa.widened_shorts))
     function(code, "lane_mask equal_lanes(vector a, vector b)", *spell(isa.equal_lanes))
     function(
         code,

@@ -13,7 +13,8 @@ enum {
     GRID_RADIUS = 16000,
     OFF_GRID = 1 << 30, /* marks the norm of a point, or the name of a centre */
     NO_SCORE = 1 << 30,
-    MOST_TRIALS = 20
+    MOST_TRIALS = 20,
+    FETCH_BYTES = 4096 /* how far ahead a stream is fetched */
 };
 
 /* Centres on the grid, in the tile's order. One that lies outside is pulled in, which only brings it nearer. */
@@ -35,7 +36,7 @@ typedef struct {
     float error;
     int32_t *labels, *counted; /* the cluster whose sums include the point, or -1 */
     float *upper, *lower;      /* in grid units: the distance to its centre, and to any other */
-    float *each_lower;         /* and to each centre, if there is room */
+    uint16_t *each_lower;      /* if there is room: to each centre, plus how far that had travelled */
     double *nearest;           /* squared, for seeding and reseeding */
 } part;
 
@@ -60,7 +61,8 @@ typedef struct {
     bool bounded;            /* skip points by their bounds; it pays only when a point costs much to screen */
     index_t bounds_in_a_row; /* of each_lower, or 0 */
     centre_table table;
-    float *drift, largest_drift;
+    bool afresh;                             /* the bounds are from other centres, or there are none yet */
+    float *drift, *travelled, largest_drift; /* of each centre: its last move, and all of them */
 
     index_t limbs; /* see sums.c */
     int top_exponent, limb_bits;
@@ -69,6 +71,7 @@ typedef struct {
 } clustering;
 
 /* ---- parts.c */
+enum { RUN_ROWS = 32 * BLOCK_ROWS }; /* few enough to stay in cache from one step to the next */
 typedef void row_work(clustering *c, part *p, span rows, worker *own, const void *context);
 INTERNAL void *allocate(clustering *c, index_t count, size_t size); /* zeroed; NULL notes that memory ran out */
 INTERNAL void release(void *memory);
@@ -93,7 +96,8 @@ INTERNAL void measure_nearest(clustering *c);
 INTERNAL double mean_variance(clustering *c);
 
 /* ---- grid.c */
-/* Returns the index of the first value that cannot be used, or -1; and the smallest and largest sizes above 0. */
+/* Returns the index of the first value that cannot be used, or -1; the value of the lowest bit that is set in any, and
+ * the largest size. */
 INTERNAL index_t survey_values(clustering *c, double limit, double sizes[2]);
 INTERNAL void lay_grid(clustering *c);
 INTERNAL row_work round_points;

@@ -36,14 +36,16 @@ static void measure_rows(clustering *c, part *p, span rows, worker *own, const v
     const measuring m = *(const measuring *)context;
     const attune_points points = c->points;
     for (index_t first = rows.first; first < rows.end; first += BLOCK_ROWS) {
-        double block = 0;
+        vector block = splat(0);
         for (index_t i = first; i < min(rows.end, first + BLOCK_ROWS); i++) {
-            const double distance = squared_distance(
+            for (index_t j = 0; j < points.columns; j += WIDTH)
+                fetch_later_values(&points, (p->first + i) * points.columns + j);
+            const vector squares = squared_differences(
                 &points, p->first + i, m.only_centre ? m.only_centre : c->centres + p->labels[i] * c->stride);
-            if (m.keep) p->nearest[i] = distance;
-            block += distance;
+            if (m.keep) p->nearest[i] = sum_of_lanes(squares);
+            block += squares;
         }
-        c->block_sums[(p->first + first) / BLOCK_ROWS] = block;
+        c->block_sums[(p->first + first) / BLOCK_ROWS] = sum_of_lanes(block);
     }
 }
 

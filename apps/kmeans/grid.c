@@ -10,10 +10,14 @@ static void survey_rows(clustering *c, part *p, span rows, worker *own, const vo
     const index_t end = (p->first + rows.end) * c->d;
     vector largest = splat(0), least = splat(-INFINITY), zero_unless_nan = splat(0);
     for (index_t i = (p->first + rows.first) * c->d; i < end; i += WIDTH) {
+        fetch_later_values(&points, i);
         const vector size = absolutes(load_values(&points, i, end - i));
         // NOLINTNEXTLINE(misc-redundant-expression): NaN and infinity do not cancel
         largest = larger(size, largest), zero_unless_nan += size - size;
-        least = larger(choose(equal_lanes(size, splat(0)), splat(-INFINITY), -size), least);
+        /* Less its lowest bit, a power of two is left with at most half, which errs on the safe side. */
+        const lane_numbers bits = (lane_numbers)size;
+        least =
+            larger(where(above(bits, all_numbered(0)), (vector)(bits & (bits - 1)) - size, splat(-INFINITY)), least);
     }
     own->extremes[0] = fmax(own->extremes[0], largest_lane(least));
     own->extremes[1] = sum_of_lanes(zero_unless_nan) == 0 ? fmax(own->extremes[1], largest_lane(largest)) : INFINITY;
@@ -71,24 +75,24 @@ void lay_grid(clustering *c) {
     c->scale = radius > 1e-100 ? GRID_RADIUS / radius : 0;
 }
 
-typedef int16_t shorts __attribute__((vector_size(sizeof(vector) / 4)));
+typedef int32_t whole_numbers __attribute__((vector_size(sizeof(vector) / 2)));
 
 typedef struct {
-    double norm, error; /* both squared */
+    vector norm, error; /* squared, and still to be added up */
 } rounding;
 
 /* Writes `factor` times the rounded coordinates, a pair at every `step`. */
-INLINE rounding round_row(const clustering *c, const attune_points *points, index_t row, double scale, int factor,
+INLINE rounding round_row(const double *origin, const attune_points *points, index_t row, double scale, int factor,
                           int32_t *pairs, index_t step) {
-    vector norm = splat(0), error = splat(0);
+    rounding r = {splat(0), splat(0)};
     const index_t d = points->columns;
     for (index_t j = 0; j < d; j += WIDTH) {
-        const vector place = (load_coordinates(points, row, j) - load(c->origin + j)) * scale;
+        fetch_later_values(points, row * d + j);
+        const vector place = (load_coordinates(points, row, j) - load(origin + j)) * scale;
         const vector shifted = place + 0x1.8p52, rounded = shifted - 0x1.8p52;
-        norm = fused(rounded, rounded, norm), error = fused(place - rounded, place - rounded, error);
+        r = (rounding){fused(rounded, rounded, r.norm), fused(place - rounded, place - rounded, r.error)};
         /* The low bits of the shifted value are the integer. */
-        const shorts narrow = __builtin_convertvector(
-            factor == 1 ? (lane_numbers)shifted : (lane_numbers)(rounded * factor + 0x1.8p52), shorts);
+        const shorts narrow = low_shorts((lane_numbers)(factor == 1 ? shifted : rounded * factor + 0x1.8p52));
         int32_t both[WIDTH / 2];
         memcpy(both, &narrow, sizeof both);
         if (step == 1 && j + WIDTH <= d) memcpy(pairs + j / 2, both, sizeof both);
@@ -97,7 +101,7 @@ INLINE rounding round_row(const clustering *c, const attune_points *points, inde
                 pairs[(j / 2 + pair) * step] = both[pair];
             }
     }
-    return (rounding){sum_of_lanes(norm), sum_of_lanes(error)};
+    return r;
 }
 
 /* Allows for the rounding of the doubles above, and of the floats that use the result. */
@@ -107,18 +111,28 @@ void round_points(clustering *c, part *p, span rows, worker *own, const void *co
     (void)context;
     const attune_points points = c->points;
     const index_t depth = c->table.depth, batch = c->batch_rows;
-    double error = own->extremes[0];
+    const double *origin = c->origin, scale = c->scale, most = scale > 0 ? (double)GRID_RADIUS * GRID_RADIUS : -1;
+    const index_t step = c->bounded ? 1 : batch, next = c->bounded ? depth : 1, top = p->first;
+    vector worst = splat(own->extremes[0]);
     for (index_t first = rows.first; first < rows.end; first += batch)
-        for (index_t i = first; i < min(rows.end, first + batch); i++) {
-            int32_t *pairs = c->bounded ? p->pairs + i * depth : p->pairs + first * depth + (i - first);
-            const index_t step = c->bounded ? 1 : batch;
-            const rounding r = round_row(c, &points, p->first + i, c->scale, 1, pairs, step);
-            const bool inside = c->scale > 0 && r.norm <= (double)GRID_RADIUS * GRID_RADIUS;
-            p->norms[i] = inside ? (int32_t)r.norm : OFF_GRID;
-            error = inside && r.error > error ? r.error : error;
-            for (index_t pair = 0; !inside && pair < depth; pair++) pairs[pair * step] = 0;
+        for (index_t i = first; i < min(rows.end, first + batch); i += WIDTH) {
+            int32_t *pairs = p->pairs + first * depth + (i - first) * next;
+            vector norms[WIDTH], errors[WIDTH];
+            for (int lane = 0; lane < WIDTH; lane++) { /* the last row fills the padding */
+                const rounding r =
+                    round_row(origin, &points, top + min(i + lane, rows.end - 1), scale, 1, pairs + lane * next, step);
+                norms[lane] = r.norm, errors[lane] = r.error;
+            }
+            fold_each(norms, WIDTH), fold_each(errors, WIDTH);
+            const lane_mask inside = equal_lanes(larger(splat(most), norms[0]), splat(most));
+            worst = larger(choose(inside, errors[0], splat(0)), worst);
+            const whole_numbers whole =
+                __builtin_convertvector(choose(inside, norms[0], splat(OFF_GRID)), whole_numbers);
+            memcpy(p->norms + i, &whole, sizeof whole);
+            for (lane_mask out = ~inside & first_scalars(WIDTH); out; out &= out - 1)
+                for (index_t pair = 0; pair < depth; pair++) pairs[__builtin_ctzll(out) * next + pair * step] = 0;
         }
-    own->extremes[0] = error, own->extremes[1] = safe_error(error);
+    own->extremes[0] = largest_lane(worst), own->extremes[1] = safe_error(own->extremes[0]);
 }
 
 /* Centres are pulled in to just outside the ball that holds the points as they were before rounding. */
@@ -128,17 +142,14 @@ void round_centres(clustering *c, const double *centres, index_t count) {
     const double reach = GRID_RADIUS + sqrt((double)c->d) / 2 + 1;
     double error = 0;
     table->count = count, table->exact = centres;
-    for (index_t i = 0; i < round_up(count, width); i++) {
+    for (index_t i = 0; i < count; i++) {
         int32_t *pairs = table->pairs + i / width * width * table->depth + i % width;
-        table->norms[i] = NO_SCORE, table->names[i] = 0;
-        for (index_t pair = 0; i >= count && pair < table->depth; pair++) pairs[pair * width] = 0;
-        if (i >= count) continue;
         const attune_points centre = one_point(c, centres + i * c->stride);
         const double length = sqrt(squared_distance(&centre, 0, c->origin));
         const bool outside = length * c->scale > reach;
-        const rounding r = round_row(c, &centre, 0, outside ? reach / length : c->scale, -2, pairs, width);
-        table->norms[i] = (int32_t)r.norm, table->names[i] = (int32_t)i | (outside ? OFF_GRID : 0);
-        error = fmax(error, r.error);
+        const rounding r = round_row(c->origin, &centre, 0, outside ? reach / length : c->scale, -2, pairs, width);
+        table->norms[i] = (int32_t)sum_of_lanes(r.norm), table->names[i] = (int32_t)i | (outside ? OFF_GRID : 0);
+        error = fmax(error, sum_of_lanes(r.error));
         for (index_t pair = 0; table->by_rows && pair < table->depth; pair++)
             table->by_rows[i * table->row_length + pair] = pairs[pair * width];
     }

@@ -8,6 +8,7 @@
 #include "clustering.h"
 #include "random.h"
 #include "runtime/shared.h"
+#include "tuning.h"
 
 enum { MOST_COORDINATES = 100000, MOST_CLUSTERS = 1000000, SUMS_BUDGET = 32 << 20 };
 #define MOST_ROWS ((int64_t)1 << 33)
@@ -59,7 +60,7 @@ static void make_room(clustering *c, bool iterating) {
     c->centres = allocate(c, c->k * c->stride, sizeof(double)),
     c->previous = allocate(c, centres * c->stride, sizeof(double));
     c->block_sums = allocate(c, (MOST_TRIALS + 1) * c->block_count, sizeof(double));
-    c->drift = allocate(c, c->k, sizeof(float));
+    c->drift = allocate(c, c->k, sizeof(float)), c->travelled = allocate(c, c->k, sizeof(float));
     c->table.pairs = allocate(c, listed * c->table.depth, sizeof(int32_t));
     if (c->bounds_in_a_row) c->table.by_rows = allocate(c, centres * c->table.row_length, sizeof(int32_t));
     c->table.norms = allocate(c, listed, sizeof(int32_t)), c->table.names = allocate(c, listed, sizeof(int32_t));
@@ -73,8 +74,9 @@ static void make_room(clustering *c, bool iterating) {
 static void release_all(clustering *c) {
     for (index_t task = 0; task < c->part_count; task++) drop_part(&c->parts[task]);
     for (int w = 0; c->workers && w < c->worker_count; w++) release(c->workers[w].room), release(c->workers[w].sums);
-    void *arrays[] = {c->parts, c->workers,     c->origin,      c->centres,     c->previous,      c->block_sums,
-                      c->drift, c->table.pairs, c->table.norms, c->table.names, c->table.by_rows, c->totals};
+    void *arrays[] = {c->parts,       c->workers,       c->origin,    c->centres,     c->previous,
+                      c->block_sums,  c->drift,         c->travelled, c->table.pairs, c->table.norms,
+                      c->table.names, c->table.by_rows, c->totals};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) release(arrays[i]);
 }
 
@@ -132,6 +134,16 @@ static attune_status best_of_restarts(clustering *c, const attune_kmeans_options
     return ATTUNE_OK;
 }
 
+/* Starting threads takes longer than all of a small job. */
+static int threads_worth_starting(const clustering *c, const attune_kmeans_options *o) {
+    enum { USUAL_PASSES = 20, SHARES_TO_START = 512 };
+    const double passes =
+        o->init ? 1 + (double)min(o->max_iter, USUAL_PASSES) : o->restarts * (double)(c->k + USUAL_PASSES);
+    const double cycles =
+        (double)c->points.rows * (40 + 4 * (double)c->d + passes * (2 + (double)(c->k * (c->d + 6)) / 64));
+    return cycles < SHARES_TO_START * (double)attune_s_tuned.thread_work / 2 ? 1 : attune_thread_limit();
+}
+
 EXPORTED attune_status attune_kmeans_among(peers *group, const attune_points *points,
                                            const attune_kmeans_options *options, double *centers, int32_t *labels,
                                            attune_kmeans_result *result) {
@@ -144,7 +156,7 @@ EXPORTED attune_status attune_kmeans_among(peers *group, const attune_points *po
 
     clustering c = {.points = *points, .group = group, .k = options->k, .d = points->columns, .variance = -1};
     c.stride = padded_columns(c.d), c.block_count = pieces(points->rows, BLOCK_ROWS);
-    c.worker_count = (int)min(attune_thread_limit(), c.block_count);
+    c.worker_count = (int)min(threads_worth_starting(&c, options), c.block_count);
     status = set_up(&c, options, result);
     if (status == ATTUNE_OK) status = best_of_restarts(&c, options, centers, result);
     for (const part *p = c.parts; status == ATTUNE_OK && p < c.parts + c.part_count; p++)

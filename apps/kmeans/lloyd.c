@@ -5,58 +5,60 @@
 
 #include "clustering.h"
 
-static void forget_bounds(const clustering *c, part *p) {
-    const index_t rows = round_up(p->rows, BLOCK_ROWS);
-    memset(p->each_lower, 0, rows * c->bounds_in_a_row * sizeof *p->each_lower);
-    if (c->bounded) memset(p->labels, 0, rows * sizeof *p->labels), memset(p->lower, 0, rows * sizeof *p->lower);
-}
-
-static void assign_part(clustering *c, part *p) {
-    over_part(c, p, c->worker_count, 2 + (double)(c->k * (c->table.depth + 3)) / 32, assign_labels, NULL);
-}
+static double labelling_cost(const clustering *c) { return 2 + (double)(c->k * (c->table.depth + 3)) / 32; }
 
 static void count_part(clustering *c, part *p) {
     over_part(c, p, c->sum_count, 1 + (double)c->d / 8, count_moves, NULL);
 }
 
-void label_points(clustering *c, bool afresh) {
-    round_centres(c, c->centres, c->k);
-    for (part *p = c->parts; p < c->parts + c->part_count; p++) {
-        if (p->held && afresh) forget_bounds(c, p);
-        if (p->held) assign_part(c, p);
+static void label_and_count(clustering *c, part *p, span rows, worker *own, const void *context) {
+    for (index_t first = rows.first; first < rows.end; first += RUN_ROWS) {
+        const span run = {first, min(rows.end, first + RUN_ROWS)};
+        assign_labels(c, p, run, own, context), count_moves(c, p, run, own, context);
     }
+}
+
+static void update_part(clustering *c, part *p) {
+    const bool sums_for_all = c->sum_count == c->worker_count;
+    over_part(c, p, c->worker_count, labelling_cost(c), sums_for_all ? label_and_count : assign_labels, NULL);
+    if (!sums_for_all) count_part(c, p);
+}
+
+static void begin_pass(clustering *c, bool afresh) {
+    round_centres(c, c->centres, c->k);
+    c->afresh = afresh;
+    if (afresh) memset(c->travelled, 0, c->k * sizeof *c->travelled);
+}
+
+void label_points(clustering *c, bool afresh) {
+    begin_pass(c, afresh);
+    over_held_parts(c, labelling_cost(c), assign_labels, NULL);
 }
 
 /* A rank asks first for the parts that it has, then for the others from the far end. It gives up those that it lost.
  * One that began with no rows has no grid, and takes none. */
-static void claim_parts(clustering *c, bool afresh) {
-    round_centres(c, c->centres, c->k);
+static void claim_parts(clustering *c) {
     c->passes++;
     for (index_t task = 0; task < c->part_count; task++) {
         part *p = &c->parts[task];
         p->lost = p->held && !c->group->claim(c->group, task, c->passes);
-        if (p->held && afresh) forget_bounds(c, p);
-        if (p->held && !p->lost) assign_part(c, p), count_part(c, p);
+        if (p->held && !p->lost) update_part(c, p);
     }
     for (index_t task = c->part_count - 1; task >= 0; task--) {
         part *p = &c->parts[task];
         if (p->lost) memset(p->labels, -1, p->rows * sizeof *p->labels), count_part(c, p), drop_part(p);
         else if (!p->held && p->rows && c->scale > 0 && c->group->claim(c->group, task, c->passes)) {
             if (c->group->fetch_rows) c->group->fetch_rows(c->group->source, p->first, p->first + p->rows);
-            if (take_part(c, p)) assign_part(c, p), count_part(c, p);
+            if (take_part(c, p)) update_part(c, p);
         }
     }
 }
 
 static void make_pass(clustering *c, bool afresh) {
-    if (c->group->claim) {
-        claim_parts(c, afresh);
-        anyone_out_of_memory(c);
-    } else {
-        label_points(c, afresh);
-        for (part *p = c->parts; p < c->parts + c->part_count; p++)
-            if (p->held) count_part(c, p);
-    }
+    begin_pass(c, afresh);
+    if (c->group->claim) claim_parts(c), anyone_out_of_memory(c);
+    for (part *p = c->parts; !c->group->claim && p < c->parts + c->part_count; p++)
+        if (p->held) update_part(c, p);
     total_sums(c);
 }
 
@@ -109,6 +111,7 @@ static double move_centres(clustering *c) {
     for (index_t cluster = 0; cluster < c->k; cluster++) {
         const double moved = distance_between(c, c->previous + cluster * c->stride, c->centres + cluster * c->stride);
         c->drift[cluster] = (float)fmin(1e30, sqrt(moved) * c->scale * (1 + FLT_EPSILON));
+        c->travelled[cluster] = fminf(1e30f, (c->travelled[cluster] + c->drift[cluster]) * (1 + 2 * FLT_EPSILON));
         c->largest_drift = fmaxf(c->largest_drift, c->drift[cluster]), shift += moved;
     }
     return shift;

@@ -31,11 +31,13 @@ void release(void *memory) {
 /* One allocation holds all of a part's arrays. Those that a run never touches take no memory. */
 bool take_part(clustering *c, part *p) {
     const index_t rows = round_up(p->rows, BLOCK_ROWS);
-    if (!(p->norms = allocate(c, rows, sizeof(int32_t) * (7 + c->table.depth + c->bounds_in_a_row)))) return false;
+    if (!(p->norms =
+              allocate(c, rows, sizeof(int32_t) * (7 + c->table.depth) + sizeof *p->each_lower * c->bounds_in_a_row)))
+        return false;
     p->labels = p->norms + rows, p->counted = p->labels + rows, p->pairs = p->counted + rows;
     p->upper = (float *)(p->pairs + rows * c->table.depth), p->lower = p->upper + rows,
     p->nearest = (double *)(p->lower + rows);
-    p->each_lower = (float *)(p->nearest + rows);
+    p->each_lower = (uint16_t *)(p->nearest + rows);
 #ifdef MADV_POPULATE_WRITE /* one call is cheaper than a fault for each page; large arrays are left to the threads */
     const size_t used = (char *)p->upper - (char *)p->norms;
     if (used >= MAPPED && used < HUGE_PAGE) madvise((char *)p->norms - CACHE_LINE, used, MADV_POPULATE_WRITE);

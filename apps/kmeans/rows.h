@@ -20,6 +20,11 @@ INLINE vector load_values(const attune_points *points, index_t first, index_t co
     return count >= WIDTH ? wide : choose(first_scalars(count), wide, splat(0));
 }
 
+/* For a pass over all the values that does too much with each for the processor's own prefetching to keep ahead. */
+INLINE void fetch_later_values(const attune_points *points, index_t first) {
+    fetch(points->values, first * (points->type == ATTUNE_FLOAT ? 4 : 8) + FETCH_BYTES);
+}
+
 INLINE vector load_coordinates(const attune_points *points, index_t row, index_t column) {
     return load_values(points, row * points->columns + column, points->columns - column);
 }
@@ -28,8 +33,7 @@ INLINE attune_points one_point(const clustering *c, const double *values) {
     return (attune_points){values, ATTUNE_DOUBLE, 1, c->d};
 }
 
-/* The definition of distance: every label answers to this sum, taken in this order. */
-INLINE double squared_distance(const attune_points *points, index_t row, const double *centre) {
+INLINE vector squared_differences(const attune_points *points, index_t row, const double *centre) {
     enum { STREAMS = 4 };
     vector sums[STREAMS] = {0};
     index_t j = 0;
@@ -45,5 +49,10 @@ INLINE double squared_distance(const attune_points *points, index_t row, const d
         const vector difference = load_coordinates(points, row, j) - load(centre + j);
         sums[0] = fused(difference, difference, sums[0]);
     }
-    return sum_of_lanes(sums[0]);
+    return sums[0];
+}
+
+/* The definition of distance: every label answers to this sum, taken in this order. */
+INLINE double squared_distance(const attune_points *points, index_t row, const double *centre) {
+    return sum_of_lanes(squared_differences(points, row, centre));
 }

@@ -13,7 +13,8 @@ void choose_screen(clustering *c) {
     /* A bound for every centre must fit in the room that the 16-bit copy leaves of a floating-point one. */
     const index_t spare_bytes = c->d * (c->points.type == ATTUNE_FLOAT ? 2 : 6), listed = round_up(c->k, LANES);
     const index_t work = attune_s_tuned.bounded_work;
-    c->bounds_in_a_row = listed * (index_t)sizeof(float) <= spare_bytes && 8 * c->d > work && c->k > LANES ? listed : 0;
+    c->bounds_in_a_row =
+        listed * (index_t)sizeof(uint16_t) <= spare_bytes && 8 * c->d > work && c->k > LANES ? listed : 0;
     c->bounded = c->bounds_in_a_row || c->k * (c->table.depth + 3) > work + 16 * c->table.depth;
 }
 
@@ -79,44 +80,60 @@ void queue_close_call(screen *s, index_t row, index_t centre) {
     s->close.waiting[s->close.count].row = (int32_t)row, s->close.waiting[s->close.count++].centre = (int32_t)centre;
 }
 
-/* Queues every centre that the screen cannot rule out. `upper` bounds the distance to a favourite on the grid. */
-void call_close(screen *s, index_t row, index_t place, int32_t favourite, float upper) {
+/* The highest score that the screen cannot rule out, for each point of the tile's vector v. */
+INLINE words highest_scores(const screen *s, index_t v, words rows, words norms, lane_mask open) {
     const clustering *c = s->c;
-    const int32_t norm = s->p->norms[row], *scores = (const int32_t *)s->scores + place;
-    const index_t row_bytes = c->d * (c->points.type == ATTUNE_FLOAT ? 4 : 8), k = c->k, step = c->batch_rows;
-    for (index_t byte = 0; byte < min(row_bytes, 1024); byte += CACHE_LINE)
-        fetch(c->points.values, (s->p->first + row) * row_bytes + byte);
-    double reach = (double)upper + s->margin;
-    if (favourite & OFF_GRID)
-        reach = sqrt(distance_to(c, s->p->first + row, c->centres + (favourite - OFF_GRID) * c->stride)) * c->scale +
-                s->margin;
-    const double square = reach * reach + 1 - norm;
-    const int32_t limit = norm == OFF_GRID || square >= INT32_MAX ? INT32_MAX : (int32_t)square;
-    for (index_t first = 0; first < k; first += 64) {
-        uint64_t open = 0;
-        for (index_t centre = min(k, first + 64) - 1; centre >= first; centre--)
-            open = 2 * open + (scores[centre * step] <= limit);
-        for (; open; open &= open - 1) {
-            queue_close_call(s, row, first + __builtin_ctzll(open));
-        }
+    const ranking *r = &s->ranks[v];
+    vector reach = distances(r->best, norms) + s->margin;
+    for (lane_mask outside = open & marked_lanes(r->name); outside; outside &= outside - 1) {
+        const int lane = __builtin_ctzll(outside);
+        const double *favourite = c->centres + (r->name[lane] - OFF_GRID) * c->stride;
+        reach[lane] =
+            (float)fmin(4 * GRID_RADIUS, sqrt(distance_to(c, s->p->first + rows[lane], favourite)) * c->scale);
+    }
+    reach += s->margin;
+    const vector square = choose(marked_lanes(norms), splat(INFINITY), reach * reach * (1 + SLACK) + 1);
+    return __builtin_convertvector(-larger(-square, splat(-0x1.ep30f)), words) - (norms & ~OFF_GRID);
+}
+
+void call_close(screen *s, index_t v, words rows, words norms, lane_mask open) {
+    const clustering *c = s->c;
+    const index_t row_bytes = c->d * (c->points.type == ATTUNE_FLOAT ? 4 : 8), step = s->tile.vectors;
+    const words limit = highest_scores(s, v, rows, norms, open);
+    words *const ruled_out = s->scores + v; /* a bit for each centre, written over scores that have been read */
+    for (index_t first = 0; first < c->k; first += 32) {
+        words bits = every_lane(-1);
+        for (index_t centre = min(c->k, first + 32) - 1; centre >= first; centre--)
+            bits = (words)((unsigned_words)bits << 1) - (s->scores[centre * step + v] > limit);
+        ruled_out[first * step] = bits;
+    }
+    for (; open; open &= open - 1) {
+        const int lane = __builtin_ctzll(open);
+        const index_t row = rows[lane];
+        for (index_t byte = 0; byte < min(row_bytes, 1024); byte += CACHE_LINE)
+            fetch(c->points.values, (s->p->first + row) * row_bytes + byte);
+        for (index_t first = 0; first < c->k; first += 32)
+            for (uint32_t left = ~ruled_out[first * step][lane]; left; left &= left - 1)
+                queue_close_call(s, row, first + __builtin_ctz(left));
     }
 }
 
 static void label_in_order(screen *s, span rows) {
     part *p = s->p;
+    const float least_lead = 4 * s->margin * s->margin * (1 + SLACK),
+                weight = 16 * s->margin * s->margin * (1 + 8 * SLACK);
     for (index_t first = rows.first; first < rows.end; first += s->c->batch_rows) {
         screen_in_order(s, first);
         for (index_t v = 0, i = first; v < s->tile.vectors && i < rows.end; v++, i += LANES) {
             const ranking r = s->ranks[v];
+            fetch(p->norms + i, FETCH_BYTES / 4), fetch(p->labels + i, FETCH_BYTES / 4), fetch(p->counted + i, 0);
             const words norms = *(const words *)(p->norms + i);
-            const vector upper = distances(r.best, norms) + s->margin;
-            const lane_mask clear = lanes_below(upper + s->margin, distances(r.second, norms));
+            /* sqrt(second) > sqrt(best) + 2 margin, without the roots */
+            const vector lead = __builtin_convertvector(r.second - r.best, vector) - least_lead;
+            const lane_mask clear = lanes_below(squares(r.best, norms) * weight, lead * absolutes(lead));
             *(words *)(p->labels + i) = r.name & ~OFF_GRID;
-            for (lane_mask open = (~clear | marked_lanes(norms | r.name)) & first_scalars(min(LANES, rows.end - i));
-                 open; open &= open - 1) {
-                const int lane = __builtin_ctzll(open);
-                call_close(s, i + lane, v * LANES + lane, r.name[lane], upper[lane]);
-            }
+            const lane_mask open = (~clear | marked_lanes(norms | r.name)) & first_scalars(min(LANES, rows.end - i));
+            if (open) call_close(s, v, EACH_LANE + (int32_t)i, norms, open);
         }
     }
 }

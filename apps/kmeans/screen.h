@@ -27,10 +27,11 @@ typedef struct {
     close_calls close;
 } screen;
 
-INLINE vector distances(words scores, words norms) {
-    vector squares = __builtin_convertvector(scores + (norms & ~OFF_GRID), vector);
-    return square_roots(larger(squares, splat(0)));
+INLINE vector squares(words scores, words norms) {
+    return larger(__builtin_convertvector(scores + (norms & ~OFF_GRID), vector), splat(0));
 }
+
+INLINE vector distances(words scores, words norms) { return square_roots(squares(scores, norms)); }
 
 INLINE lane_mask lanes_below(vector a, vector b) { return ~equal_lanes(larger(a, b), a) & first_scalars(LANES); }
 INLINE lane_mask marked_lanes(words marks) {
@@ -38,6 +39,7 @@ INLINE lane_mask marked_lanes(words marks) {
 }
 
 INTERNAL void screen_listed(screen *s, const int32_t *rows);
-INTERNAL void call_close(screen *s, index_t row, index_t place, int32_t favourite, float upper);
+/* For the open lanes of the tile's vector v, queues every centre that the screen cannot rule out. Spoils the scores. */
+INTERNAL void call_close(screen *s, index_t v, words rows, words norms, lane_mask open);
 INTERNAL void queue_close_call(screen *s, index_t row, index_t centre); /* a row's centres must come in order */
 INTERNAL void label_unsettled(screen *s, span rows);

@@ -1,6 +1,6 @@
 /* Exact sums of each cluster's points. A value is cut into limbs on fixed binary places, each so short that adding all
  * the points never rounds. So the order of additions does not matter, a point can be taken out again exactly, and a far
- * outlier costs the others nothing. The limbs span from the largest value down to the last bit of the smallest.
+ * outlier costs the others nothing. The limbs span from the largest value down to the lowest bit that is set in any.
  *
  * An array of sums holds each cluster's limbs, then each cluster's count. */
 #include <math.h>
@@ -10,10 +10,9 @@
 enum { MOST_LIMBS = 128 };
 
 void choose_limbs(clustering *c, const double sizes[2]) {
-    const int digits = c->points.type == ATTUNE_FLOAT ? FLT_MANT_DIG : DBL_MANT_DIG;
     c->top_exponent = sizes[1] > 0 ? ilogb(sizes[1]) + 1 : 0;
     c->limb_bits = 50 - ilogb((double)c->points.rows);
-    const int last_bit = sizes[1] > 0 ? (int)max(ilogb(sizes[0]) - digits + 1, DBL_MIN_EXP - DBL_MANT_DIG) : -1;
+    const int last_bit = sizes[1] > 0 ? (int)max(ilogb(sizes[0]), DBL_MIN_EXP - DBL_MANT_DIG) : -1;
     c->limbs = pieces(c->top_exponent - last_bit, c->limb_bits);
 }
 
@@ -33,10 +32,9 @@ static void make_cutter(const clustering *c, cutter *cut) {
         cut->rounders[limb] = ldexp(1.5, c->top_exponent - (limb + 1) * c->limb_bits + DBL_MANT_DIG - 1);
 }
 
-/* Either cluster may be -1, for none. `limbs` is the cutter's, or that number as a constant. */
-INLINE void transfer(const cutter *cut, index_t limbs, const attune_points *points, index_t row, double *sums,
-                     index_t from, index_t to) {
-    const index_t stride = cut->stride;
+/* Either cluster may be -1, for none. */
+INLINE void transfer(const cutter *cut, index_t limbs, index_t stride, const attune_points *points, index_t row,
+                     double *sums, index_t from, index_t to) {
     double *loser = sums + max(0, from) * limbs * stride, *winner = sums + max(0, to) * limbs * stride;
     for (index_t j = 0; j < stride; j += WIDTH) {
         vector rest = load_coordinates(points, row, j);
@@ -54,32 +52,41 @@ INLINE void transfer(const cutter *cut, index_t limbs, const attune_points *poin
 void move_point(const clustering *c, const attune_points *points, index_t row, double *sums, index_t from, index_t to) {
     cutter cut;
     make_cutter(c, &cut);
-    transfer(&cut, cut.limbs, points, row, sums, from, to);
+    transfer(&cut, cut.limbs, cut.stride, points, row, sums, from, to);
+}
+
+/* `limbs` and `stride` are the cutter's, or those numbers as constants. */
+INLINE void count_run(const cutter *cut, index_t limbs, index_t stride, attune_points points, part *p, span run,
+                      double *sums) {
+    const index_t row_bytes = points.columns * (points.type == ATTUNE_FLOAT ? 4 : 8), top = p->first + run.first;
+    const index_t fetched_bytes = min(row_bytes, FETCH_BYTES), ahead = min(128, FETCH_BYTES / fetched_bytes);
+    int32_t moved[RUN_ROWS], *counted = p->counted + run.first;
+    const int32_t *labels = p->labels + run.first;
+    const index_t count = list_differences(labels, counted, run.end - run.first, moved);
+    for (index_t m = -min(ahead, count), fetched = 0; m < count; m++, fetched++) {
+        if (fetched < count) {
+            const index_t start = (top + moved[fetched]) * row_bytes;
+            fetch(points.values, start), fetch(points.values, start + max(fetched_bytes, sizeof(half_vector)) - 1);
+            for (index_t byte = CACHE_LINE; stride > WIDTH && byte < fetched_bytes; byte += CACHE_LINE)
+                fetch(points.values, start + byte);
+        }
+        if (m < 0) continue;
+        const index_t i = moved[m];
+        transfer(cut, limbs, stride, &points, top + i, sums, counted[i], labels[i]);
+        counted[i] = labels[i];
+    }
 }
 
 void count_moves(clustering *c, part *p, span rows, worker *own, const void *context) {
     (void)context;
-    enum { RUN = 32 * BLOCK_ROWS, LINES_IN_FLIGHT = 32 };
-    const attune_points points = c->points;
-    const index_t row_bytes = c->d * (points.type == ATTUNE_FLOAT ? 4 : 8);
-    const index_t fetched_bytes = min(row_bytes, LINES_IN_FLIGHT * CACHE_LINE),
-                  ahead = LINES_IN_FLIGHT / pieces(fetched_bytes, CACHE_LINE);
     cutter cut;
     make_cutter(c, &cut);
-    for (index_t first = rows.first; first < rows.end; first += RUN) {
-        int32_t moved[RUN];
-        const int32_t *labels = p->labels + first;
-        int32_t *counted = p->counted + first;
-        const index_t count = list_differences(labels, counted, min(RUN, rows.end - first), moved);
-        for (index_t m = -ahead; m < count; m++) {
-            for (index_t byte = 0; m + ahead < count && byte < fetched_bytes; byte += CACHE_LINE)
-                fetch(points.values, (p->first + first + moved[m + ahead]) * row_bytes + byte);
-            if (m < 0) continue;
-            const index_t i = moved[m], row = p->first + first + i;
-            if (cut.limbs == 2) transfer(&cut, 2, &points, row, own->sums, counted[i], labels[i]);
-            else transfer(&cut, cut.limbs, &points, row, own->sums, counted[i], labels[i]);
-            counted[i] = labels[i];
-        }
+    for (index_t first = rows.first; first < rows.end; first += RUN_ROWS) {
+        const span run = {first, min(rows.end, first + RUN_ROWS)};
+        if (cut.limbs == 1) count_run(&cut, 1, cut.stride, c->points, p, run, own->sums);
+        else if (cut.limbs == 2 && cut.stride == WIDTH) count_run(&cut, 2, WIDTH, c->points, p, run, own->sums);
+        else if (cut.limbs == 2) count_run(&cut, 2, cut.stride, c->points, p, run, own->sums);
+        else count_run(&cut, cut.limbs, cut.stride, c->points, p, run, own->sums);
     }
 }
 

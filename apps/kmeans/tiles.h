@@ -1,9 +1,10 @@
 /* The interface to the distance tiles that gen/distance.py writes. Needs single precision's vectors. */
 #pragma once
+#include "arithmetic.h"
 #include "clustering.h"
-#include "vector.h"
 
-typedef int32_t words __attribute__((vector_size(sizeof(vector))));
+typedef lane_numbers words;
+typedef uint32_t unsigned_words __attribute__((vector_size(sizeof(vector))));
 
 /* A score is the squared distance less the point's own squared norm. */
 typedef struct {
