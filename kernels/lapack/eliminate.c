@@ -42,21 +42,51 @@ INLINE void pass_chunk(view a, index_t j, scalar inverse, index_t i, int count, 
     }
 }
 
-/* Returns the pivot's row. As in i?amax, that is the first of equals, and a NaN wins only in first place. */
-INLINE index_t pass_column(view a, index_t j, scalar inverse) {
+typedef struct {
+    real size;
+    index_t row;
+} leader;
+
+/* The first of the largest, in some rows from the diagonal down. */
+INLINE leader pass_rows(view whole, index_t j, scalar inverse, span rows) {
+    const view a = rows_from(whole, 0, rows.end);
     leaders best = {splat(0), {0}, {0}};
-    index_t i = j;
+    index_t i = rows.first;
     for (; i + CHUNK * WIDTH < a.rows; i += CHUNK * WIDTH) pass_chunk(a, j, inverse, i, CHUNK, false, &best);
     UNROLLED for (int count = 1; count <= CHUNK; count++) if (vectors_for(a.rows - i) == count)
         pass_chunk(a, j, inverse, i, count, true, &best);
     const lane_numbers held_by = best.held_by;
-    lane_mask found = equal_lanes(best.size, larger_across(best.size)) & (PARTS == 1 ? ~(lane_mask)0 : 0x5555);
+    const vector largest = larger_across(best.size);
     index_t row = a.rows;
-    for (; found; found &= found - 1) {
+    for (lane_mask found = equal_lanes(best.size, largest) & ~(lane_mask)IMAGINARY_LANES; found; found &= found - 1) {
         const int lane = __builtin_ctzll(found);
-        row = min(row, j + (index_t)held_by[lane] * WIDTH + lane / PARTS);
+        row = min(row, rows.first + (index_t)held_by[lane] * WIDTH + lane / PARTS);
     }
-    return __builtin_isnan(size_of(*element(a, j, j))) ? j : row;
+    return (leader){largest[0], row};
+}
+
+enum { MOST_SHARES = 64 };
+
+typedef struct {
+    view a;
+    index_t j;
+    scalar inverse;
+    leader *found;
+} shared_pass;
+
+static void run_share(const void *context, index_t task, index_t tasks) {
+    const shared_pass *s = context;
+    const span own = piece_of(s->a.rows, CHUNK * WIDTH, task, tasks);
+    s->found[task] = pass_rows(s->a, s->j, s->inverse, (span){max(s->j, own.first), max(s->j, own.end)});
+}
+
+static OUT_OF_LINE leader pass_on_threads(const view *a, index_t j, scalar inverse, crew workers) {
+    leader found[MOST_SHARES], best = {-1, j};
+    const index_t tasks = min(MOST_SHARES, workers.threads);
+    attune_run_tasks(workers, tasks, run_share, &(shared_pass){*a, j, inverse, found});
+    for (index_t task = 0; task < tasks; task++)
+        if (found[task].size > best.size) best = found[task];
+    return best;
 }
 
 /* For a pivot whose reciprocal is unsafe. */
@@ -66,10 +96,14 @@ static COLD void divide_below(scalar *pivot, index_t rows) {
 
 index_t eliminate(const view *given, integers pivots, index_t top) {
     const view a = column_major(given->at, given->rows, given->columns, given->across);
+    const crew workers = crew_for_tall(a.rows);
     index_t singular = 0;
     scalar inverse = 1;
     for (index_t j = 0; j < a.columns; j++) {
-        const index_t row = pass_column(a, j, inverse);
+        const leader best = workers.threads > 1 ? pass_on_threads(given, j, inverse, workers)
+                                                : pass_rows(a, j, inverse, (span){j, a.rows});
+        /* As in i?amax, a NaN wins only in first place. */
+        const index_t row = __builtin_isnan(size_of(*element(a, j, j))) ? j : best.row;
         const scalar pivot = *element(a, row, j);
         const bool usual = __builtin_expect(has_safe_reciprocal(pivot), 1);
         inverse = usual ? reciprocal(pivot) : 1;

@@ -18,7 +18,9 @@ INLINE void subtract_product_of(view a, view b, view c, part stored, index_t dia
     product p = {a, b, c, -1, 1, stored, diagonal_row};
     if (c.down != 1) p = transposed_product(p);
     if (is_tiny(c.rows) && is_tiny(c.columns) && is_tiny(a.columns)) multiply_tiny(&p);
-    else multiply_blocks(&p, &(plan){.depth = even_piece(a.columns, LARGEST_block_depth, 1)});
+    else
+        multiply_blocks(&p, &(plan){.depth = even_piece(a.columns, LARGEST_block_depth, 1),
+                                    .streams_a = streams(p.a, p.c.columns / 2)});
 }
 
 /* LU fills two triangles, and Cholesky one. */

@@ -10,6 +10,8 @@ INLINE bool is_distant(view a) {
     return magnitude(a.rows * a.down) + magnitude(a.columns * a.across) > 3 * tuned.block_rows * tuned.block_depth;
 }
 
+enum { STREAM_LEAD = 4 }; /* tiles; those of a streamed product are too short to wait for their own C */
+
 /* For tiles that do not fetch their own C. */
 INLINE void fetch_result(const scalar *c, index_t next, index_t rows, index_t columns) {
     for (index_t j = 0; j < columns; j++) {
@@ -59,6 +61,13 @@ INLINE void fetch_from(region *r, index_t bytes) {
         for (bytes -= end - r->done; r->done < end; r->done += CACHE_LINE) fetch_to_second_level(r->at + r->done);
         if (r->done >= r->length) r->at += r->stride, r->runs--, r->done = 0;
     }
+}
+
+/* Tiles cross an operand in place too jerkily for the processor to fetch ahead. If it is in cache already, this costs
+ * about one use of it. */
+INLINE void fetch_if_much_used(view a, index_t uses) {
+    region whole = region_of(a);
+    if (uses >= 8 * MOST_COLUMNS) fetch_from(&whole, whole.runs * whole.length);
 }
 
 typedef struct {

@@ -49,7 +49,8 @@ INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, inde
                             ? dot_tiles.shapes[rows - 1][columns - 1]
                             : (crosses ? &diagonal_tiles : &product_tiles)->shapes[vectors_for(rows) - 1][columns - 1];
             if (whole) job->ahead = next_walk(&ahead, job, j);
-            else if (t.fetches_c) fetch_result(c.at + i + j * c.across, c.across, rows, columns);
+            else if (t.fetches_c)
+                fetch_result(c.at + i + j * c.across + (share ? STREAM_LEAD * t.rows : 0), c.across, rows, columns);
             fetch_from(&ahead.block, share);
             job->diagonal_row = top - i;
             run(job, a.at + panel * a.start + (i - panel) * a.down, b.at + j * b.start, c.at + i + j * c.across, rows);
@@ -86,7 +87,7 @@ void multiply_blocks(const product *p, const plan *planned) {
     const bool winner = !how.dots && how.pack_a && how.depth >= 2 * WALK_RUN &&
                         how.tile_rows == tuned.tile_vectors * WIDTH && how.tile_columns == tuned.tile_columns;
     const tiling t = {how.tile_rows, how.tile_columns, how.dots,
-                      !how.dots && how.depth > tuned.stream_depth && is_distant(p->c),
+                      !how.dots && (how.depth > tuned.stream_depth || how.streams_a) && is_distant(p->c),
                       winner ? tuned.packed_tile : NULL};
 
     for (index_t j = 0; j < p->c.columns; j += how.block_columns) {
@@ -100,6 +101,7 @@ void multiply_blocks(const product *p, const plan *planned) {
             const panels b = how.pack_b ? packed(b_block, t.columns, t.dots, b_copy) : in_place(b_block);
             for (index_t i = first; i < end; i += how.block_rows) {
                 const view a_block = part_of_a(p, &how, i, end, k);
+                if (!how.pack_a && !how.dots && !how.streams_a) fetch_if_much_used(a_block, c.columns);
                 const panels a = how.pack_a ? packed(a_block, t.rows, t.dots, a_copy) : in_place(a_block);
                 const region next = t.whole || how.streams_a ? next_of_a(p, &how, (span){first, end}, i, k)
                                     : how.streams_b

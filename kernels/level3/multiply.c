@@ -1,5 +1,6 @@
 /* Plans a product and shares it among threads: by blocks of C, and for a small C by fixed chunks of k. */
 #include "copy.h"
+#include "level2/level2.h"
 #include "plan.h"
 #include "runtime/scratch.h"
 
@@ -129,6 +130,21 @@ static OUT_OF_LINE void multiply_in_chunks(const product *p, direction way, inde
     }
 }
 
+/* The tiles do as well as gemv down whole vectors of rows, and their threads can share a very long k. */
+static bool is_matrix_times_vector(const product *p) {
+    const index_t m = p->c.rows, n = p->c.columns;
+    if (p->a.down == 1 && m >= WIDTH) return false;
+    return p->stored == WHOLE && (m == 1) != (n == 1) && !(n == 1 ? p->b : p->a).conjugated &&
+           (m * n > LARGEST_CHUNKED || p->a.columns <= MOST_CHUNKS * tuned.chunk_depth / 4);
+}
+
+static void multiply_vector(product p) {
+    const bool turned = p.a.down != 1;
+    const view a = turned ? transposed(p.a) : p.a;
+    gemv(p.alpha, &(operand){{a.at, a.rows, a.columns, a.across, 0, a.rows, a.columns}, turned, a.conjugated},
+         &(strided){p.b.at, p.b.rows, p.b.down}, p.beta, &(strided){p.c.at, p.c.rows, p.c.down});
+}
+
 /* A is no larger than a tiny one, and the work is too little to share. */
 static bool needs_no_blocks(const product *p) {
     const index_t size_of_a = vectors_for(p->c.rows) * WIDTH * p->a.columns, most = tuned.tiny_size * tuned.tiny_size;
@@ -138,6 +154,7 @@ static bool needs_no_blocks(const product *p) {
 void multiply_planned(const product *p) {
     if (p->c.rows == 0 || p->c.columns == 0) return;
     if (p->alpha == 0 || p->a.columns == 0) return scale_part(p->c, p->stored, p->beta);
+    if (is_matrix_times_vector(p)) return multiply_vector(p->c.columns == 1 ? *p : transposed_product(*p));
     const route best = cheapest_route(p);
     const direction way = best.way;
     const index_t odd = rows_to_leave_out(p, best);

@@ -37,12 +37,6 @@ static bool collides(index_t stride) { return stride * (index_t)sizeof(scalar) %
 
 static bool splits_vectors(view a) { return ((uintptr_t)a.at | a.across * sizeof(scalar)) % sizeof(vector) != 0; }
 
-/* An operand too large for the caches, and used by few tiles, is best read a few long columns at a time. */
-static bool streams(view a, index_t uses) {
-    return a.down == 1 && uses <= 4 * MOST_COLUMNS && a.rows > 2 * TALLEST * WIDTH &&
-           a.rows * a.columns > tuned.stream_size;
-}
-
 static bool worth_packing_a(view a, index_t uses) {
     return uses >= (collides(a.across) || is_distant(a) ? tuned.pack_colliding_a
                     : splits_vectors(a)                 ? tuned.pack_split_a

@@ -19,6 +19,12 @@ typedef struct {
     bool pack_a, pack_b;
 } plan;
 
+/* An operand too large for the caches, and used by few tiles, is best read a few long columns at a time. */
+INLINE bool streams(view a, index_t uses) {
+    return a.down == 1 && uses <= 4 * MOST_COLUMNS && a.rows > 2 * TALLEST * WIDTH &&
+           a.rows * (a.columns + 2 * uses) > tuned.stream_size;
+}
+
 #define cheapest_route TYPED(cheapest_route)
 #define rows_to_leave_out TYPED(rows_to_leave_out)
 #define make_plan TYPED(make_plan)
