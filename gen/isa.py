@@ -41,6 +41,18 @@ EQUAL_LANE_BY_LANE = (
     "{each_lane} equal |= (lane_mask)(a[lane] == b[lane]) << lane;",
     "return equal;",
 )
+PICK_BY_COMPILER = (
+    "#ifdef __clang__",
+    "return __builtin_shufflevector(v, which);",
+    "#else",
+    "return __builtin_shuffle(v, which);",
+    "#endif",
+)
+AVX2_PICK = (
+    "__m256i words = (__m256i)which;",
+    "if (LANES == 4) words = _mm256_shuffle_epi32(words + words, 0xa0) | _mm256_set1_epi64x(1LL << 32);",
+    "return (vector)_mm256_permutevar8x32_ps((__m256)v, words);",
+)
 AVX2_MASK = "const __m256i mask = _mm256_sllv_epi{bits}({spread_keep}, (__m256i)(lane_numbers){{{to_sign_bit}}});"
 
 
@@ -80,6 +92,7 @@ class InstructionSet(NamedTuple):
     registers: int
     free_masks: bool  # a partial load costs what a whole one does
     fused: tuple[str, ...]  # a * b + c
+    register: str = ""  # the letter for a vector register in inline assembly
     fused_negated: tuple[str, ...] = ("return fused(-a, b, c);",)
     load_part: tuple[str, ...] = LANE_BY_LANE_LOAD
     store_part: tuple[str, ...] = LANE_BY_LANE_STORE
@@ -91,6 +104,7 @@ class InstructionSet(NamedTuple):
     verdict: str = "lane_numbers"
     above: tuple[str, ...] = ("return a > b;",)
     where: tuple[str, ...] = (BLEND,)
+    picked: tuple[str, ...] = PICK_BY_COMPILER  # lane i gets v[which[i] % LANES]
     equal_lanes: tuple[str, ...] = EQUAL_LANE_BY_LANE
     square_roots: tuple[str, ...] = ("{each_lane} v[lane] = square_root(v[lane]);", "return v;")
     widened_floats: tuple[str, ...] = ("return __builtin_convertvector(v, vector);",)
@@ -115,6 +129,7 @@ INSTRUCTION_SETS = {
             registers=32,
             free_masks=True,
             fused=("return _mm512_fmadd_{x}(a, b, c);",),
+            register="v",
             fused_negated=("return _mm512_fnmadd_{x}(a, b, c);",),
             load_part=("return _mm512_maskz_loadu_{x}(keep, p);",),
             store_part=("_mm512_mask_storeu_{x}(p, keep, v);",),
@@ -125,6 +140,7 @@ INSTRUCTION_SETS = {
             verdict="__mmask{lanes}",
             above=("return _mm512_cmpgt_epi{bits}_mask((__m512i)a, (__m512i)b);",),
             where=("return _mm512_mask_blend_{x}(wanted, b, a);",),
+            picked=("return _mm512_permutexvar_{x}((__m512i)which, v);",),
             equal_lanes=("return _mm512_cmp_{x}_mask(a, b, _CMP_EQ_OQ);",),
             square_roots=("return _mm512_sqrt_{x}(v);",),
             widened_shorts=("return (lane_numbers)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)p));",),
@@ -146,11 +162,13 @@ INSTRUCTION_SETS = {
             registers=16,
             free_masks=False,
             fused=("return _mm256_fmadd_{x}(a, b, c);",),
+            register="x",
             fused_negated=("return _mm256_fnmadd_{x}(a, b, c);",),
             load_part=(AVX2_MASK, "return _mm256_maskload_{x}(p, mask);"),
             store_part=(AVX2_MASK, "_mm256_maskstore_{x}(p, mask, v);"),
             larger=("return _mm256_max_{x}(a, b);",),
             where=("return _mm256_blendv_{x}(b, a, (vector)wanted);",),
+            picked=AVX2_PICK,
             equal_lanes=("return _mm256_movemask_{x}(_mm256_cmp_{x}(a, b, _CMP_EQ_OQ));",),
             square_roots=("return _mm256_sqrt_{x}(v);",),
             widened_shorts=("return (lane_numbers)_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)p));",),
@@ -168,6 +186,7 @@ INSTRUCTION_SETS = {
             registers=32,
             free_masks=False,
             fused=("return vfmaq_f{bits}(c, a, b);",),
+            register="w",
             square_roots=("return vsqrtq_f{bits}(v);",),
             pair_products=(NEON_PAIRS,),
             least_words=("return (words)vminq_s32((int32x4_t)a, (int32x4_t)b);",),

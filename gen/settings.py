@@ -89,7 +89,7 @@ def defaults(target: Target, caches: Sequence[int]) -> Values:
         "tile_columns": columns,
         "unroll": 4,
         "prefetch": 0,
-        "strided_vectors": tallest,
+        "strided_vectors": tallest if target.isa.registers > 16 else min(2, tallest),
         "tiny_size": 32,
         "block_depth": depth,
         "block_rows": b * b // max(1, depth),

@@ -76,6 +76,7 @@ class Tile:
             place = ("b" if j < NEAR_COLUMNS else "b_far") + plus(j % NEAR_COLUMNS, "b_next")
             self.code.add(f"const factor b{j} = {from_b(place)};")
             self.code.flow(f"s{v}{j} = add_product(s{v}{j}, a{v}, b{j});" for v in range(self.vectors))
+            self.code.flow(f"SETTLE(s{v}{j});" for v in range(self.vectors))
 
     def advance(self, a_step: str, b_step: str) -> None:
         self.code.add(f"a += {a_step}, b += {b_step}{f', b_far += {b_step}' if self.columns > NEAR_COLUMNS else ''};")

@@ -57,6 +57,7 @@ def add_from_table(code: Code, target: Target) -> None:
     function(code, "vector fused_where(lane_mask keep, vector a, vector b, vector c)", *spell(isa.fused_where))
     function(code, "vector larger(vector a, vector b)", *spell(isa.larger))
     function(code, "lane_numbers larger_numbers(lane_numbers a, lane_numbers b)", *spell(isa.larger_numbers))
+    function(code, "vector picked(vector v, lane_numbers which)", *spell(isa.picked))
     function(code, "vector square_roots(vector v)", *spell(isa.square_roots))
     if bits == 64:
         code.add("", f"typedef float half_vector __attribute__((vector_size({isa.vector_bytes // 2})));")
@@ -171,12 +172,13 @@ def vector_header(target: Target) -> str:
         "",
         "#ifdef __clang__",
         "#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)",
-        "#define PICK(v, lanes) __builtin_shufflevector(v, lanes) /* by numbers known at run time, modulo LANES */",
         "#else",
         "#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (lane_numbers){__VA_ARGS__})",
-        "#define PICK(v, lanes) __builtin_shuffle(v, lanes)",
         "#endif",
     )
+    tie = f'"+{isa.register}"(v)' if isa.register else ""
+    code.add("", "/* Keeps the compiler from loading so far ahead of this vector that it runs out of registers. */")
+    code.add(f'#define SETTLE_VECTOR(v) __asm__ volatile("" : {tie} : : "memory")')
     function(code, "bool all_lanes(lane_mask keep)", f"return (~keep & {(1 << target.lanes) - 1:#x}) == 0;")
     function(code, "vector load(const scalar *from)", "return *(const loose_vector *)from;")
     function(

@@ -34,6 +34,7 @@ INLINE void fold_each(vector *v, int count) {
 typedef vector sum, factor;
 typedef bool signs;
 #define NO_SUM splat(0)
+#define SETTLE(s) SETTLE_VECTOR(s)
 
 INLINE factor spread(const scalar *b) { return splat(*b); }
 INLINE factor lanewise(vector b) { return b; }
@@ -61,6 +62,9 @@ typedef struct {
     vector re, im;
 } sum, factor, signs;
 #define NO_SUM ((sum){splat(0), splat(0)})
+#define SETTLE(s)                                                                                                      \
+    SETTLE_VECTOR((s).re);                                                                                             \
+    SETTLE_VECTOR((s).im)
 
 INLINE factor spread(const scalar *b) { return (factor){splat(((const real *)b)[0]), splat(((const real *)b)[1])}; }
 INLINE factor lanewise(vector b) { return (factor){real_parts(b), imaginary_parts(b)}; }

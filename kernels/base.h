@@ -10,7 +10,10 @@
 #define UNUSED __attribute__((unused))
 #define EXPORTED __attribute__((visibility("default")))
 #define INTERNAL __attribute__((visibility("hidden")))
-#ifndef UNROLLED /* a build under the sanitizers empties it, to compile in good time */
+#if defined UNROLLED    /* a build under the sanitizers empties it, to compile in good time */
+#elif defined __clang__ /* given a count, it would unroll before inlining makes the bounds constant */
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 32")
 #endif
 #define ROLLED _Pragma("GCC unroll 1")

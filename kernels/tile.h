@@ -46,6 +46,9 @@ typedef struct {
 #define dot_tiles TYPED(dot_tiles)
 extern INTERNAL const tile_family product_tiles, diagonal_tiles, solve_tiles, triangle_tiles, factor_tiles, dot_tiles;
 
+/* For the factorisations' strips, whose height must not vary. With 16 registers, a third vector would spill. */
+enum { STRIP_VECTORS = TALLEST < 3 ? TALLEST : REGISTERS > 16 ? 3 : 2 };
+
 INLINE index_t vectors_for(index_t rows) { return (index_t)((uint64_t)(rows + WIDTH - 1) / WIDTH); }
 
 /* In vectors. A few rows take a single tile. */

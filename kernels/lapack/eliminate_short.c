@@ -55,9 +55,9 @@ INLINE void store_in_order(int count, const vector *copy, const order *o, view a
     UNROLLED for (int v = 0; v < count; v++) source[v] = o->source[v];
     for (index_t l = 0; l < a.columns; l++, copy += count) {
         UNROLLED for (int to = 0; to < count; to++) {
-            vector ordered = PICK(copy[0], source[to]);
+            vector ordered = picked(copy[0], source[to]);
             UNROLLED for (int v = 1; v < count; v++) ordered =
-                where(above(source[to], all_numbered(v * LANES - 1)), PICK(copy[v], source[to]), ordered);
+                where(above(source[to], all_numbered(v * LANES - 1)), picked(copy[v], source[to]), ordered);
             if (to + 1 < count) store(element(a, to * WIDTH, l), ordered);
             else store_part(element(a, to * WIDTH, l), last, ordered);
         }
@@ -86,7 +86,7 @@ INLINE bool eliminate_vectors(int count, const view *given, integers pivots, ind
         if (s.best[0] <= bits_of(2 * SMALLEST_SAFE) || s.best[0] >= bits_of(LARGEST_SAFE)) return false;
         const vector inverses = reciprocals_of(
             where(above(s.best_in_lane, (lane_numbers)splat(SMALLEST_SAFE)), candidates(count, &s, x), splat(1)));
-        const factor inverse = lanewise(PICK(inverses, s.best));
+        const factor inverse = lanewise(picked(inverses, s.best));
         UNROLLED for (int v = 0; v < count; v++) {
             const verdict others = above(s.best, s.keys[v]);
             multipliers[v] =
@@ -99,7 +99,7 @@ INLINE bool eliminate_vectors(int count, const view *given, integers pivots, ind
         put_integer(pivots, j, top + 1 + note_swap(&o, j, pivot_lane));
         if ((column += count) == end) break;
         /* A finished row has the multiplier 0. Should that meet an infinity, the column's own pivot will be unusual. */
-        const factor next = lanewise(PICK(candidates(count, &s, column), s.best));
+        const factor next = lanewise(picked(candidates(count, &s, column), s.best));
         UNROLLED for (int v = 0; v < count; v++) x[v] = subtract_times_factor(column[v], multipliers[v], next);
         ROLLED while ((column += count) != end) {
             const factor u = spread((const scalar *)((const real *)column + pivot_lane));

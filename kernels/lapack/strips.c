@@ -7,7 +7,7 @@
 #include "runtime/scratch.h"
 #include "steps.h"
 
-enum { STRIP_VECTORS = TALLEST > 3 ? 3 : TALLEST, STRIP_ROWS = STRIP_VECTORS * WIDTH };
+enum { STRIP_ROWS = STRIP_VECTORS * WIDTH };
 _Static_assert(STRIP_ROWS *LARGEST_cholesky_leaf * sizeof(scalar) <= RESERVE_BYTES, "a strip must fit the reserve");
 
 typedef struct {

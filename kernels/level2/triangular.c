@@ -10,69 +10,62 @@ INLINE scalar stored_entry(const banded *a, bool conjugated, index_t i, index_t 
     return conjugate_if(conjugated, column_of(a, j)[i]);
 }
 
-/* Substitution within a group of unknowns, in scalar registers. The arguments after `first` are constants. */
-INLINE void solve_group(const banded *a, bool conjugated, bool unit, index_t first, int count, bool turned, bool upper,
-                        scalar x[GROUP]) {
-    const index_t reach = upper ? a->above : a->below;
-    UNROLLED for (int step = 0; step < count; step++) {
-        const int g = upper == turned ? step : count - 1 - step;
+/* Substitution among up to a group of unknowns, in scalar registers. They first lose what they `owe`, if anything.
+ * `turned` and `upper` are constants. */
+INLINE void solve_group(const banded *a, bool conjugated, bool unit, span own, bool turned, bool upper,
+                        const scalar *owe, scalar *x) {
+    const index_t reach = upper ? a->above : a->below, count = own.end - own.first;
+    const index_t way = upper == turned ? 1 : -1, start = upper == turned ? 0 : count - 1;
+    scalar unknowns[GROUP];
+    UNROLLED for (int s = 0; s < GROUP; s++) unknowns[s] = s >= count ? 0
+                                                           : owe ? x[own.first + start + way * s] - owe[start + way * s]
+                                                                 : x[own.first + start + way * s];
+    UNROLLED for (int s = 0; s < GROUP; s++) {
+        if (s >= count) continue;
+        const index_t g = own.first + start + way * s;
         if (!unit) {
-            const scalar d = stored_entry(a, conjugated, first + g, first + g);
-            x[g] =
-                __builtin_expect(has_safe_reciprocal(d), 1) ? scalar_product(x[g], reciprocal(d)) : quotient(x[g], d);
+            const scalar d = stored_entry(a, conjugated, g, g);
+            unknowns[s] = __builtin_expect(has_safe_reciprocal(d), 1) ? scalar_product(unknowns[s], reciprocal(d))
+                                                                      : quotient(unknowns[s], d);
         }
-        UNROLLED for (int distance = 1; distance < count - step; distance++) {
-            if (distance > reach) break;
-            const int later = upper == turned ? g + distance : g - distance;
-            x[later] = subtract_product(
-                x[later], stored_entry(a, conjugated, first + (turned ? g : later), first + (turned ? later : g)),
-                x[g]);
+        x[g] = unknowns[s];
+        UNROLLED for (int t = 1; t < GROUP; t++) {
+            if (t <= s || t >= count || t - s > reach) continue;
+            const index_t later = g + way * (t - s);
+            unknowns[t] = subtract_product(
+                unknowns[t], stored_entry(a, conjugated, turned ? g : later, turned ? later : g), unknowns[s]);
         }
     }
 }
 
 /* A group takes what the finished unknowns owe it, is solved, and then settles with the unknowns to come. */
-INLINE void solve_next(const banded *a, bool conjugated, bool unit, index_t j, int count, bool turned, bool upper,
-                       scalar *x, scalar *sums) {
-    const span own = {j, j + count};
-    const span others = upper ? (span){0, j} : (span){j + count, a->rows};
+INLINE void solve_next(const banded *a, bool conjugated, bool unit, index_t j, bool turned, bool upper, scalar *x,
+                       scalar *sums) {
+    const span own = {j, j + GROUP};
+    const span others = upper ? (span){0, j} : (span){j + GROUP, a->rows};
     const banded beside = sub_matrix(*a, others, own);
     const sweep s = {sums + others.first, x + others.first, conjugated, conjugated, 0};
-    scalar owed[GROUP + WIDTH], unknowns[GROUP];
+    scalar owed[GROUP + WIDTH];
     const bool rectangle = is_rectangle(&beside);
-    if (turned && rectangle) sweep_group(DOTS | RECTANGLE, count, &beside, s, 0, contiguous(x, 0), owed);
-    else if (turned) sweep_group(DOTS, count, &beside, s, 0, contiguous(x, 0), owed);
-    UNROLLED for (int g = 0; g < count; g++) unknowns[g] = x[j + g] - (turned ? owed[g] : sums[j + g]);
-    solve_group(a, conjugated, unit, j, count, turned, upper, unknowns);
-    UNROLLED for (int g = 0; g < count; g++) x[j + g] = unknowns[g];
-    if (!turned && rectangle) sweep_group(ADDS | RECTANGLE, count, &beside, s, 0, contiguous(x + j, count), NULL);
-    else if (!turned) sweep_group(ADDS, count, &beside, s, 0, contiguous(x + j, count), NULL);
+    if (turned && rectangle) sweep_group(DOTS | RECTANGLE, GROUP, &beside, s, 0, contiguous(x, 0), owed);
+    else if (turned) sweep_group(DOTS, GROUP, &beside, s, 0, contiguous(x, 0), owed);
+    solve_group(a, conjugated, unit, own, turned, upper, turned ? owed : sums + j, x);
+    if (!turned && rectangle) sweep_group(ADDS | RECTANGLE, GROUP, &beside, s, 0, contiguous(x + j, GROUP), NULL);
+    else if (!turned) sweep_group(ADDS, GROUP, &beside, s, 0, contiguous(x + j, GROUP), NULL);
 }
 
-/* Fewer than a group, in the corner where their columns hold nothing else. */
-INLINE void solve_odd(const banded *a, bool conjugated, bool unit, span own, bool turned, bool upper, scalar *x,
-                      const scalar *sums) {
-    UNROLLED for (int count = 1; count < GROUP; count++) {
-        if (own.end - own.first != count) continue;
-        scalar unknowns[GROUP];
-        UNROLLED for (int g = 0; g < count; g++) unknowns[g] =
-            turned ? x[own.first + g] : x[own.first + g] - sums[own.first + g];
-        solve_group(a, conjugated, unit, own.first, count, turned, upper, unknowns);
-        UNROLLED for (int g = 0; g < count; g++) x[own.first + g] = unknowns[g];
-    }
-}
-
+/* The odd unknowns lie in the corner where their columns hold nothing else. */
 INLINE void substitute(const operand *t, bool unit, bool turned, bool upper, scalar *x) {
     _Alignas(vector) scalar sums[LEAF + 2 * WIDTH];
     const banded a = t->stored;
     const index_t n = a.rows, grouped = n & -GROUP, first = upper ? n - grouped : 0;
     const span odd = upper ? (span){0, first} : (span){grouped, n};
-    if (turned) solve_odd(&a, t->conjugated, unit, odd, turned, upper, x, sums);
+    if (turned) solve_group(&a, t->conjugated, unit, odd, turned, upper, NULL, x);
     else clear_sums(sums, n + WIDTH);
     for (index_t done = 0; done < grouped; done += GROUP)
-        solve_next(&a, t->conjugated, unit, first + (upper == turned ? done : grouped - done - GROUP), GROUP, turned,
-                   upper, x, sums);
-    if (!turned) solve_odd(&a, t->conjugated, unit, odd, turned, upper, x, sums);
+        solve_next(&a, t->conjugated, unit, first + (upper == turned ? done : grouped - done - GROUP), turned, upper, x,
+                   sums);
+    if (!turned) solve_group(&a, t->conjugated, unit, odd, turned, upper, sums + odd.first, x);
 }
 
 static void solve_leaf(const operand *t, bool unit, strided x) {

@@ -31,9 +31,8 @@ INLINE void transpose_patch(transfer t, index_t rows, index_t columns, int most_
     }
     transpose_square(v);
     UNROLLED for (int i = 0; i < most_rows; i++) {
-        store_part(t.to, stored, v[i]);
-        if (i + 1 == rows) break;
-        t.to += t.to_next;
+        if (i == 0 || i < rows) store_part(t.to, stored, v[i]);
+        if (i + 1 < rows) t.to += t.to_next;
     }
 }
 

@@ -120,4 +120,4 @@ void apply_on_right(action what, const triangle *t, const view *b, scalar alpha)
     else apply_by_halves(what, t, b, alpha);
 }
 
-void solve_rows(const triangle *t, const view *b) { apply_in_tiles(SOLVE, t, b, 1, min(3, TALLEST)); }
+void solve_rows(const triangle *t, const view *b) { apply_in_tiles(SOLVE, t, b, 1, STRIP_VECTORS); }
