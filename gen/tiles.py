@@ -14,6 +14,7 @@ kernels/arithmetic.h hides the difference between real and complex, and kernels/
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from itertools import product
 
 from .code import Code
@@ -37,18 +38,27 @@ class Tile:
         self.results = self.sums
         self.masks: dict[tuple[int, int], str] = {}  # for the results that are not whole vectors
 
-    def define(self, name: str, *steps: Callable[[], None]) -> None:
+    def define(self, name: str, *steps: Callable[[], None], repeated: bool = False) -> None:
+        """A repeated tile goes on to its neighbours on the right, as many as the job says."""
+        code = self.code
         parameters = "const tile_job *job, const void *a_start, const void *b_start, void *c_start, index_t rows"
-        self.code.add("")
-        with self.code.block(f"static void {name}({parameters})"):
-            self.code.add("const scalar *a = a_start, *b = b_start;", "scalar *c = c_start, *at;")
+        code.add("")
+        with code.block(f"static void {name}({parameters})"), ExitStack() as loop:
             if self.columns > 1:
-                self.code.add("const index_t b_next = job->b_next;")
+                code.add("const index_t b_next = job->b_next;")
+            if repeated:
+                loop.enter_context(code.block("for (index_t more = job->more;; more--)"))
+            code.add("const scalar *a = a_start, *b = b_start;", "scalar *c = c_start, *at;")
             if self.columns > NEAR_COLUMNS:
-                self.code.add(f"const scalar *b_far = hidden(b + {NEAR_COLUMNS} * b_next);")
-            self.code.listed("sum ", (f"s{v}{j} = NO_SUM" for v, j in self.sums), ";")
+                code.add(f"const scalar *b_far = hidden(b + {NEAR_COLUMNS} * b_next);")
+            code.listed("sum ", (f"s{v}{j} = NO_SUM" for v, j in self.sums), ";")
             for step in steps:
                 step()
+            if repeated:
+                code.add(
+                    "if (more == 0) break;",
+                    f"b_start = (const scalar *)b_start + {self.columns} * b_next, c_start = at + c_next;",
+                )
 
     def each_result(self, statement: Callable[[int, int], str]) -> None:
         self.code.flow(statement(v, j) for v, j in self.results)
@@ -255,7 +265,7 @@ def family_source(target: Target, kind: str) -> str:
     for vectors in heights:
         for columns, name in enumerate(names[vectors], 1):
             tile = Tile(code, target, vectors, columns)
-            tile.define(name, *KINDS[kind](tile))
+            tile.define(name, *KINDS[kind](tile), repeated=kind == "product" and columns == widest[vectors])
     code.add("")
     with code.block(f"const tile_family {kind}_tiles =", "};"):
         code.add(f".widest = {{{', '.join(map(str, widest.values()))}}},")

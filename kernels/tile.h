@@ -29,6 +29,7 @@ struct tile_job {
     index_t diagonal_row; /* where the diagonal crosses the tile's first column; may lie outside the tile */
     scalar *diagonal; /* a triangle tile reads T's; a solve tile reads its reciprocals, and a factor tile writes them */
     index_t *failed;  /* factor tiles: gets the 1-based column whose pivot is not positive */
+    index_t more;     /* the widest product tiles: how many more times to run, each further to the right */
     walk ahead;       /* packed tiles: a line for every two steps of k */
 };
 

@@ -15,8 +15,7 @@ INLINE index_t panel_width(index_t order, index_t panels) {
 /* C -= A B on this thread, with each element summed in one run of k. */
 INLINE void subtract_product_of(view a, view b, view c, part stored, index_t diagonal_row) {
     if (c.rows == 0 || c.columns == 0) return;
-    product p = {a, b, c, -1, 1, stored, diagonal_row};
-    if (c.down != 1) p = transposed_product(p);
+    const product given = {a, b, c, -1, 1, stored, diagonal_row}, p = c.down == 1 ? given : transposed_product(given);
     if (is_tiny(c.rows) && is_tiny(c.columns) && is_tiny(a.columns)) multiply_tiny(&p);
     else
         multiply_blocks(&p, &(plan){.depth = even_piece(a.columns, LARGEST_block_depth, 1),

@@ -5,6 +5,14 @@
 #include "copy.h"
 #include "runtime/scratch.h"
 
+/* A, or the transpose of B, as the tiles read it. A tile that starts at row i finds its data at `at + i * start`. */
+typedef struct {
+    const scalar *at;
+    index_t start, down, across;
+} panels;
+
+INLINE panels in_place(view a) { return (panels){a.at, a.down, a.down, a.across}; }
+
 static panels packed(view a, index_t height, bool dots, scalar *to) {
     if (dots) {
         const index_t leading = padded(a.columns);
@@ -17,12 +25,24 @@ static panels packed(view a, index_t height, bool dots, scalar *to) {
 
 typedef struct {
     index_t rows, columns;
-    bool dots, fetches_c;
+    bool dots, b_packed, fetches_c;
     tile *whole; /* a faster tile for exactly this size, if there is one */
 } tiling;
 
 INLINE region sliver_of(panels b, index_t j, index_t columns, index_t depth) {
     return region_of((view){(scalar *)b.at + j * b.start, columns, depth, b.down, b.across, false});
+}
+
+/* For a whole C that needs no fetching. */
+INLINE void sweep_plainly(const tile_job *job, panels a, panels b, view c, index_t tile_rows, index_t tile_columns) {
+    for (index_t j = 0; j < c.columns; j += tile_columns) {
+        const index_t columns = min(tile_columns, c.columns - j);
+        for (index_t i = 0; i < c.rows; i += tile_rows) {
+            const index_t rows = min(tile_rows, c.rows - i);
+            product_tiles.shapes[vectors_for(rows) - 1][columns - 1](job, a.at + i * a.start, b.at + j * b.start,
+                                                                     c.at + i + j * c.across, rows);
+        }
+    }
 }
 
 /* Tiles that cross the diagonal lose the rows in which they store nothing. */
@@ -60,9 +80,12 @@ INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, inde
 
 INLINE void sweep(const product *p, panels a, panels b, view c, tiling t, index_t depth, scalar beta,
                   index_t diagonal_row, region next_block) {
-    tile_job job = job_of(p, t.dots ? a.down : a.across, b, c, depth, beta);
-    if (p->stored == WHOLE && !t.dots && !t.whole && !t.fetches_c && !next_block.runs)
-        sweep_plainly(&job, a, b, c, t.rows, t.columns);
+    const view left = {(scalar *)a.at, c.rows, depth, 1, t.dots ? a.down : a.across, p->a.conjugated};
+    const view right = {(scalar *)b.at, depth, c.columns, b.across, b.down, p->b.conjugated};
+    tile_job job = job_of(left, right, c, p->alpha, beta, p->stored);
+    const bool plain = p->stored == WHOLE && !t.dots && !t.whole && !t.fetches_c && !next_block.runs;
+    if (plain && c.rows <= t.rows && !t.b_packed) sweep_one_row(&job, a.at, right, c);
+    else if (plain) sweep_plainly(&job, a, b, c, t.rows, t.columns);
     else sweep_part(&job, a, b, c, t, diagonal_row, (needs){.block = next_block});
 }
 
@@ -86,7 +109,10 @@ void multiply_blocks(const product *p, const plan *planned) {
     scalar *a_copy = room.at, *b_copy = a_copy + scratch_wanted(&only_a) / sizeof(scalar);
     const bool winner = !how.dots && how.pack_a && how.depth >= 2 * WALK_RUN &&
                         how.tile_rows == tuned.tile_vectors * WIDTH && how.tile_columns == tuned.tile_columns;
-    const tiling t = {how.tile_rows, how.tile_columns, how.dots,
+    const tiling t = {how.tile_rows,
+                      how.tile_columns,
+                      how.dots,
+                      how.pack_b,
                       !how.dots && (how.depth > tuned.stream_depth || how.streams_a) && is_distant(p->c),
                       winner ? tuned.packed_tile : NULL};
 
@@ -113,7 +139,25 @@ void multiply_blocks(const product *p, const plan *planned) {
     }
 }
 
+/* Where both operands lie by rows, it may be cheaper to turn C than A. */
+static OUT_OF_LINE void multiply_tiny_turned(const product *p) {
+    _Alignas(vector) scalar copy[TALLEST * WIDTH * LARGEST_tiny_size];
+    const view a = transposed(p->b), b = transposed(p->a), given = transposed(p->c);
+    const view c = column_major(copy, given.rows, given.columns, vectors_for(given.rows) * WIDTH);
+    tile_job job = job_of(a, b, c, p->alpha, p->beta, WHOLE);
+    if (p->beta != 0) copy_in(given, copy, c.across);
+    sweep_one_row(&job, a.at, b, c);
+    copy_out(copy, c.across, given);
+}
+
+INLINE bool turning_c_pays(const product *p) {
+    const index_t m = p->c.rows, n = p->c.columns, k = p->a.columns, turn = 5 * WIDTH * vectors_for(m);
+    if (p->b.across != 1 || p->stored != WHOLE || n > TALLEST * WIDTH || m > LARGEST_tiny_size) return false;
+    return vectors_for(n) * (m * k + turn * (p->beta == 0 ? 1 : 2)) < vectors_for(m) * n * k + turn * vectors_for(k);
+}
+
 void multiply_tiny(const product *p) {
+    if (p->a.down != 1 && turning_c_pays(p)) return multiply_tiny_turned(p);
     const index_t m = p->c.rows, k = p->a.columns;
     _Alignas(vector) scalar copy[LARGEST_tiny_size * LARGEST_tiny_size];
     const index_t height = strided_height(m);
@@ -122,6 +166,6 @@ void multiply_tiny(const product *p) {
         a = (panels){copy, 1, 1, vectors_for(m) * WIDTH};
         copy_transposing(p->a.at, p->a.down, copy, a.across, k, m);
     }
-    const tiling t = {height * WIDTH, product_tiles.widest[height - 1], false, false, NULL};
+    const tiling t = {height * WIDTH, product_tiles.widest[height - 1], false, false, false, NULL};
     sweep(p, a, in_place(transposed(p->b)), p->c, t, k, p->beta, p->diagonal_row, (region){0});
 }

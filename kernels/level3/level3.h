@@ -15,18 +15,20 @@ INLINE void gemmt(part stored, scalar alpha, view a, view b, scalar beta, view c
 }
 
 INLINE void symm(bool left, part stored, bool hermitian, scalar alpha, view a, view b, scalar beta, view c) {
-    const product p =
-        left ? general_product(alpha, a, b, beta, c) : transposed_product(general_product(alpha, b, a, beta, c));
-    multiply_symmetric(&p, left ? stored : flipped(stored), hermitian);
+    multiply_symmetric(
+        &(product){left ? a : transposed(a), left ? b : transposed(b), left ? c : transposed(c), alpha, beta, WHOLE, 0},
+        left ? stored : flipped(stored), hermitian);
 }
 
 /* C = alpha A B* + beta C, and if `twice`, + alpha* B A*. The star conjugates only when Hermitian. */
 INLINE void rank_update(part stored, bool hermitian, bool twice, scalar alpha, view a, view b, scalar beta, view c) {
     if (beta == 1 && (alpha == 0 || a.columns == 0)) return;
-    const product p = {a, reflection_of(b, hermitian), c, alpha, beta, stored, 0};
-    const product by_columns = c.down == 1 ? p : transposed_product(p);
-    if (twice) multiply_both_ways(&by_columns, hermitian);
-    else multiply(p);
+    const view b_star = reflection_of(b, hermitian);
+    if (!twice) gemmt(stored, alpha, a, b_star, beta, c);
+    else if (c.down == 1) multiply_both_ways(&(product){a, b_star, c, alpha, beta, stored, 0}, hermitian);
+    else
+        multiply_both_ways(
+            &(product){transposed(b_star), transposed(a), transposed(c), alpha, beta, flipped(stored), 0}, hermitian);
     for (index_t j = 0; hermitian && j < c.rows; j++) *element(c, j, j) = real_part(*element(c, j, j));
 }
 

@@ -155,6 +155,7 @@ void multiply_planned(const product *p) {
     if (p->c.rows == 0 || p->c.columns == 0) return;
     if (p->alpha == 0 || p->a.columns == 0) return scale_part(p->c, p->stored, p->beta);
     if (is_matrix_times_vector(p)) return multiply_vector(p->c.columns == 1 ? *p : transposed_product(*p));
+    if (p->a.down == 1 && p->c.rows >= WIDTH && needs_no_blocks(p)) return multiply_tiny(p);
     const route best = cheapest_route(p);
     const direction way = best.way;
     const index_t odd = rows_to_leave_out(p, best);

@@ -52,46 +52,40 @@ INLINE index_t strided_height(index_t rows) {
     return usual > 2 && (vectors <= 2 * (usual - 1) || vectors == 3 * (usual - 1)) ? usual - 1 : usual;
 }
 
-/* A, or the transpose of B, as the tiles read it. A tile that starts at row i finds its data at `at + i * start`. */
-typedef struct {
-    const scalar *at;
-    index_t start, down, across;
-} panels;
-
-INLINE panels in_place(view a) { return (panels){a.at, a.down, a.down, a.across}; }
-
-INLINE tile_job job_of(const product *p, index_t a_step, panels b, view c, index_t depth, scalar beta) {
+/* For operands that the tiles read where they lie. */
+INLINE tile_job job_of(view a, view b, view c, scalar alpha, scalar beta, part stored) {
     tile_job job;
-    job.depth = depth, job.a_step = a_step;
-    job.b_step = b.across, job.b_next = b.down, job.c_next = c.across;
-    job.alpha = p->alpha, job.beta = beta;
-    job.conjugate_a = p->a.conjugated, job.conjugate_b = p->b.conjugated, job.stored = p->stored;
+    job.depth = a.columns, job.a_step = a.across, job.more = 0;
+    job.b_step = b.down, job.b_next = b.across, job.c_next = c.across;
+    job.alpha = alpha, job.beta = beta;
+    job.conjugate_a = a.conjugated, job.conjugate_b = b.conjugated, job.stored = stored;
     return job;
 }
 
-/* For a whole C that needs no fetching. */
-INLINE void sweep_plainly(const tile_job *job, panels a, panels b, view c, index_t tile_rows, index_t tile_columns) {
-    for (index_t j = 0; j < c.columns; j += tile_columns) {
-        const index_t columns = min(tile_columns, c.columns - j);
-        for (index_t i = 0; i < c.rows; i += tile_rows) {
-            const index_t rows = min(tile_rows, c.rows - i);
-            product_tiles.shapes[vectors_for(rows) - 1][columns - 1](job, a.at + i * a.start, b.at + j * b.start,
-                                                                     c.at + i + j * c.across, rows);
-        }
+/* For a whole C that is one tile high, with B in place. */
+INLINE void sweep_one_row(tile_job *job, const scalar *a, view b, view c) {
+    const index_t height = vectors_for(c.rows), widest = product_tiles.widest[height - 1];
+    index_t j = 0;
+    if (c.columns >= widest) {
+        const index_t count = c.columns < 2 * widest ? 1 : c.columns / widest;
+        job->more = count - 1, j = count * widest;
+        product_tiles.shapes[height - 1][widest - 1](job, a, b.at, c.at, c.rows);
     }
+    if (j < c.columns)
+        product_tiles.shapes[height - 1][c.columns - j - 1](job, a, element(b, 0, j), element(c, 0, j), c.rows);
 }
 
 INLINE bool is_tiny(index_t size) { return (uint64_t)size - 1 < (uint64_t)tuned.tiny_size; }
 
-/* The product is copied for the calls, so that the quickest path need not put it in memory. */
+/* A product is never copied whole here, since the compiler would do that through memory. */
 INLINE void multiply(product p) {
-    if (p.c.down != 1) p = transposed_product(p);
-    const bool tiny = is_tiny(p.c.rows) && is_tiny(p.c.columns) && is_tiny(p.a.columns) && p.alpha != 0;
-    if (tiny && p.stored == WHOLE && p.a.down == 1 && p.c.rows <= TALLEST * WIDTH) {
-        const panels b = in_place(transposed(p.b));
-        const tile_job job = job_of(&p, p.a.across, b, p.c, p.a.columns, p.beta);
-        return sweep_plainly(&job, in_place(p.a), b, p.c, TALLEST * WIDTH,
-                             product_tiles.widest[vectors_for(p.c.rows) - 1]);
+    const bool kept = p.c.down == 1;
+    const view a = kept ? p.a : transposed(p.b), b = kept ? p.b : transposed(p.a), c = kept ? p.c : transposed(p.c);
+    const bool tiny_b = is_tiny(b.rows) && is_tiny(b.columns) && p.alpha != 0;
+    if (tiny_b && p.stored == WHOLE && a.down == 1 && c.rows > 0 && c.rows <= TALLEST * WIDTH) {
+        tile_job job = job_of(a, b, c, p.alpha, p.beta, WHOLE);
+        return sweep_one_row(&job, a.at, b, c);
     }
-    (tiny ? multiply_tiny : multiply_planned)(&(product){p.a, p.b, p.c, p.alpha, p.beta, p.stored, p.diagonal_row});
+    (tiny_b && is_tiny(c.rows) ? multiply_tiny : multiply_planned)(&(product){
+        a, b, c, p.alpha, p.beta, kept ? p.stored : flipped(p.stored), kept ? p.diagonal_row : -p.diagonal_row});
 }

@@ -62,7 +62,9 @@ static void choose_dot_blocks(plan *how, const product *p) {
     /* The thinner operand stays in cache while the other passes once. */
     const index_t resident = max(1, tuned.block_rows * tuned.block_depth / how->depth);
     const bool tall = p->c.rows >= p->c.columns;
-    how->block_rows = tall && !how->pack_a ? how->tile_rows : even_piece(p->c.rows, resident, how->tile_rows);
+    how->block_rows = tall && !how->pack_a && p->c.columns > how->tile_columns
+                          ? how->tile_rows
+                          : even_piece(p->c.rows, resident, how->tile_rows);
     how->block_columns = !tall && !how->pack_b ? p->c.columns : even_piece(p->c.columns, resident, how->tile_columns);
 }
 

@@ -6,10 +6,10 @@
 
 /* A small square wastes fewer lanes than two triangles, and packs one operand where they pack two. */
 static OUT_OF_LINE void through_square(const product *p, bool hermitian) {
-    _Alignas(vector) scalar square[STACK_SCRATCH_BYTES / sizeof(scalar)];
-    const index_t n = p->c.rows, leading = vectors_for(n) * WIDTH;
-    multiply((product){p->a, p->b, column_major(square, n, n, leading), p->alpha, 0, WHOLE, 0});
-    add_with_reflection(&p->c, p->stored, hermitian, p->beta, square, leading);
+    const index_t n = p->c.rows, leading = padded(n);
+    SURE_SCRATCH(room, leading * n * (index_t)sizeof(scalar));
+    multiply((product){p->a, p->b, column_major(room.at, n, n, leading), p->alpha, 0, WHOLE, 0});
+    add_with_reflection(&p->c, p->stored, hermitian, p->beta, room.at, leading);
 }
 
 /* With a short k, passing over C is the cost, so it is done once, as [A B] [B A]*. */
@@ -28,7 +28,7 @@ void multiply_both_ways(const product *p, bool hermitian) {
     const index_t n = p->c.rows, k = p->a.columns, size = sizeof(scalar), copy_bytes = 3 * padded(n) * k * size;
     const scalar second_alpha = conjugate_if(hermitian, p->alpha);
     if (p->alpha == 0 || k == 0) return scale_part(p->c, p->stored, p->beta);
-    if (vectors_for(n) * WIDTH * n * size <= STACK_SCRATCH_BYTES && n <= 4 * k) return through_square(p, hermitian);
+    if (padded(n) * n * size <= RESERVE_BYTES && n <= (n <= 8 * WIDTH ? 4 : 2) * k) return through_square(p, hermitian);
     if (n > max(2 * k, TALLEST * WIDTH) && copy_bytes <= RESERVE_BYTES && second_alpha == p->alpha)
         return side_by_side(*p, copy_bytes);
     multiply(*p);
