@@ -7,15 +7,6 @@ INLINE lane_mask first_scalars(index_t count) { return ~(lane_mask)0 >> (64 - PA
 
 INLINE lane_mask lanes_from(index_t first_scalar) { return ~(lane_mask)0 << PARTS * first_scalar; }
 
-/* The address may lie outside the array, so it is never formed as a pointer into it. */
-INLINE void fetch(const void *base, index_t bytes) {
-    __builtin_prefetch((const void *)((uintptr_t)base + bytes)); // NOLINT(performance-no-int-to-ptr)
-}
-
-INLINE void fetch_to_second_level(uintptr_t address) {
-    __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
-}
-
 INLINE vector absolutes(vector v) { return (vector)((lane_numbers)v & ~(lane_numbers)splat(-0.0f)); }
 
 INLINE lane_numbers all_numbered(lane_number n) { return (lane_numbers){0} + n; }

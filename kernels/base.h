@@ -39,3 +39,12 @@ INLINE index_t even_piece(index_t whole, index_t most, index_t unit) {
     most = max(unit, round_down(most, unit));
     return round_up(pieces(whole, pieces(whole, most)), unit);
 }
+
+/* The address may lie outside the array, so it is never formed as a pointer into it. */
+INLINE void fetch(const void *base, index_t bytes) {
+    __builtin_prefetch((const void *)((uintptr_t)base + bytes)); // NOLINT(performance-no-int-to-ptr)
+}
+
+INLINE void fetch_to_second_level(uintptr_t address) {
+    __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
+}

@@ -70,6 +70,17 @@ typedef struct {
     double *totals, *centres, *previous, *block_sums;
 } clustering;
 
+INLINE index_t row_bytes(const attune_points *points) {
+    return points->columns * (points->type == ATTUNE_FLOAT ? 4 : 8);
+}
+
+/* The start of a row, after which the processor will follow. */
+INLINE void fetch_row(const clustering *c, index_t row) {
+    const index_t bytes = row_bytes(&c->points), fetched = min(bytes, FETCH_BYTES / 4);
+    for (index_t byte = 0; byte < fetched; byte += CACHE_LINE) fetch(c->points.values, row * bytes + byte);
+    fetch(c->points.values, row * bytes + fetched - 1);
+}
+
 /* ---- parts.c */
 enum { RUN_ROWS = 32 * BLOCK_ROWS }; /* few enough to stay in cache from one step to the next */
 typedef void row_work(clustering *c, part *p, span rows, worker *own, const void *context);

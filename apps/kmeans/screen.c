@@ -58,13 +58,24 @@ static void screen_in_order(screen *s, index_t first) {
     screen_listed(s, rows);
 }
 
+INLINE void add_to_queue(screen *s, index_t row, index_t centre) {
+    s->close.waiting[s->close.count].row = (int32_t)row, s->close.waiting[s->close.count++].centre = (int32_t)centre;
+    fetch_row(s->c, s->p->first + row);
+}
+
+static void measure_queue(const screen *s, double *measured) {
+    const close_calls *q = &s->close;
+    for (int w = 0; w < q->count; w++)
+        measured[w] =
+            distance_to(s->c, s->p->first + q->waiting[w].row, s->c->table.exact + q->waiting[w].centre * s->c->stride);
+}
+
 /* Candidates come in order, so a tie goes to the lowest. */
 static void settle_close_calls(screen *s) {
     const clustering *c = s->c;
     close_calls *q = &s->close;
     double measured[MOST_WAITING];
-    for (int w = 0; w < q->count; w++)
-        measured[w] = distance_to(c, s->p->first + q->waiting[w].row, c->centres + q->waiting[w].centre * c->stride);
+    measure_queue(s, measured);
     for (int w = 0; w < q->count; w++) {
         const int32_t row = q->waiting[w].row;
         const bool better = (row != q->row) | (measured[w] < q->least);
@@ -77,7 +88,7 @@ static void settle_close_calls(screen *s) {
 
 void queue_close_call(screen *s, index_t row, index_t centre) {
     if (s->close.count == MOST_WAITING) settle_close_calls(s);
-    s->close.waiting[s->close.count].row = (int32_t)row, s->close.waiting[s->close.count++].centre = (int32_t)centre;
+    add_to_queue(s, row, centre);
 }
 
 /* The highest score that the screen cannot rule out, for each point of the tile's vector v. */
@@ -98,7 +109,7 @@ INLINE words highest_scores(const screen *s, index_t v, words rows, words norms,
 
 void call_close(screen *s, index_t v, words rows, words norms, lane_mask open) {
     const clustering *c = s->c;
-    const index_t row_bytes = c->d * (c->points.type == ATTUNE_FLOAT ? 4 : 8), step = s->tile.vectors;
+    const index_t step = s->tile.vectors;
     const words limit = highest_scores(s, v, rows, norms, open);
     words *const ruled_out = s->scores + v; /* a bit for each centre, written over scores that have been read */
     for (index_t first = 0; first < c->k; first += 32) {
@@ -110,8 +121,6 @@ void call_close(screen *s, index_t v, words rows, words norms, lane_mask open) {
     for (; open; open &= open - 1) {
         const int lane = __builtin_ctzll(open);
         const index_t row = rows[lane];
-        for (index_t byte = 0; byte < min(row_bytes, 1024); byte += CACHE_LINE)
-            fetch(c->points.values, (s->p->first + row) * row_bytes + byte);
         for (index_t first = 0; first < c->k; first += 32)
             for (uint32_t left = ~ruled_out[first * step][lane]; left; left &= left - 1)
                 queue_close_call(s, row, first + __builtin_ctz(left));
@@ -145,30 +154,43 @@ void assign_labels(clustering *c, part *p, span rows, worker *own, const void *c
     settle_close_calls(&s);
 }
 
+static void add_up_gains(screen *s) {
+    const clustering *c = s->c;
+    double measured[MOST_WAITING];
+    measure_queue(s, measured);
+    for (int w = 0; w < s->close.count; w++) {
+        const index_t row = s->close.waiting[w].row, t = s->close.waiting[w].centre;
+        const double gain = s->p->nearest[row] - measured[w];
+        c->block_sums[(t + 1) * c->block_count + (s->p->first + row) / BLOCK_ROWS] += gain > 0 ? gain : 0;
+        s->p->labels[row] |= (gain > 0) << t;
+    }
+    s->close.count = 0;
+}
+
 void try_candidates(clustering *c, part *p, span rows, worker *own, const void *context) {
     (void)context;
     screen s = open_screen(c, p, own);
     for (index_t first = rows.first; first < rows.end; first += c->batch_rows) {
         screen_in_order(&s, first);
-        double *gains = c->block_sums + c->block_count + (p->first + first) / BLOCK_ROWS;
         for (index_t v = 0, i = first; v < s.tile.vectors && i < rows.end; v++, i += LANES) {
             const words norms = *(const words *)(p->norms + i);
             const vector reach = load(p->upper + i) + s.margin;
             const vector limit = choose(marked_lanes(norms), splat(INFINITY),
                                         reach * reach * (1 + SLACK) + 256 - __builtin_convertvector(norms, vector));
+            fetch(p->norms + i, FETCH_BYTES / 4), fetch(p->labels + i, FETCH_BYTES / 4),
+                fetch(p->upper + i, FETCH_BYTES / 4);
             *(words *)(p->labels + i) = every_lane(0);
             for (index_t t = 0; t < c->table.count; t++) {
                 const vector scores = __builtin_convertvector(s.scores[t * s.tile.vectors + v], vector);
                 for (lane_mask open = lanes_below(scores, limit) & first_scalars(min(LANES, rows.end - i)); open;
                      open &= open - 1) {
-                    const index_t row = i + __builtin_ctzll(open);
-                    const double gain =
-                        p->nearest[row] - distance_to(c, p->first + row, c->table.exact + t * c->stride);
-                    if (gain > 0) gains[t * c->block_count] += gain, p->labels[row] |= 1 << t;
+                    if (s.close.count == MOST_WAITING) add_up_gains(&s);
+                    add_to_queue(&s, i + __builtin_ctzll(open), t), fetch(p->nearest + i + __builtin_ctzll(open), 0);
                 }
             }
         }
     }
+    add_up_gains(&s);
 }
 
 index_t list_differences(const int32_t *a, const int32_t *b, index_t count, int32_t *places) {

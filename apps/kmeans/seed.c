@@ -16,10 +16,14 @@ static void admit_rows(clustering *c, part *p, span rows, worker *own, const voi
     const newcomer n = *(const newcomer *)context;
     for (index_t first = rows.first; first < rows.end; first += BLOCK_ROWS) {
         double sums[4] = {0};
-        for (index_t i = first; i < min(rows.end, first + BLOCK_ROWS); i++) {
-            if (n.bit && !(p->labels[i] & n.bit)) continue;
-            p->nearest[i] = distance_to(c, p->first + i, n.centre);
-            p->upper[i] = (float)fmin(1e18, sqrt(p->nearest[i]) * c->scale);
+        index_t taken[BLOCK_ROWS], count = 0;
+        for (index_t i = first; i < min(rows.end, first + BLOCK_ROWS); i++)
+            taken[count] = i, count += !n.bit || p->labels[i] & n.bit;
+        for (index_t t = 0; n.bit && t < count; t++) fetch_row(c, p->first + taken[t]);
+        for (index_t t = 0; t < count; t++) {
+            const double nearest = p->nearest[taken[t]] = distance_to(c, p->first + taken[t], n.centre),
+                         reach = sqrt(nearest) * c->scale;
+            p->upper[taken[t]] = reach < 1e18 ? (float)reach : 1e18f;
         }
         for (index_t i = first; i < first + BLOCK_ROWS; i += 4) { /* the padding is 0 */
             UNROLLED for (int s = 0; s < 4; s++) sums[s] += p->nearest[i + s];

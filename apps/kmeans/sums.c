@@ -58,14 +58,14 @@ void move_point(const clustering *c, const attune_points *points, index_t row, d
 /* `limbs` and `stride` are the cutter's, or those numbers as constants. */
 INLINE void count_run(const cutter *cut, index_t limbs, index_t stride, attune_points points, part *p, span run,
                       double *sums) {
-    const index_t row_bytes = points.columns * (points.type == ATTUNE_FLOAT ? 4 : 8), top = p->first + run.first;
-    const index_t fetched_bytes = min(row_bytes, FETCH_BYTES), ahead = min(128, FETCH_BYTES / fetched_bytes);
+    const index_t bytes = row_bytes(&points), top = p->first + run.first;
+    const index_t fetched_bytes = min(bytes, FETCH_BYTES), ahead = min(128, FETCH_BYTES / fetched_bytes);
     int32_t moved[RUN_ROWS], *counted = p->counted + run.first;
     const int32_t *labels = p->labels + run.first;
     const index_t count = list_differences(labels, counted, run.end - run.first, moved);
     for (index_t m = -min(ahead, count), fetched = 0; m < count; m++, fetched++) {
         if (fetched < count) {
-            const index_t start = (top + moved[fetched]) * row_bytes;
+            const index_t start = (top + moved[fetched]) * bytes;
             fetch(points.values, start), fetch(points.values, start + max(fetched_bytes, sizeof(half_vector)) - 1);
             for (index_t byte = CACHE_LINE; stride > WIDTH && byte < fetched_bytes; byte += CACHE_LINE)
                 fetch(points.values, start + byte);
