@@ -115,7 +115,7 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++)
         for (int cholesky = 1; cholesky >= 0; cholesky--) {
             const int n = (int)strtol(argv[i], NULL, 10);
-            if (n < 600 || n > 50000) errx(2, "the order must be from 600 to 50000");
+            if (n < 2000 || n > 50000) errx(2, "the order must be from 2000 to 50000");
             cores = 1;
             const double alone = factor(cholesky, n);
             printf("%s n=%-6d", cholesky ? "dpotrf" : "dgetrf", n);

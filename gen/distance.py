@@ -76,15 +76,16 @@ def distance_source(isa: InstructionSet) -> str:
     families = {way.feature: add_family(code, isa, way) for way in isa.pair_products}
     code.add("")
     with code.block("int32_t add_up_pairs(const int32_t *point, const int32_t *centre, index_t depth)"):
-        product = f"add_pairs_{families['']}"
+
+        def step(total: str, at: str) -> str:
+            pairs = f"(words)load((const float *)point + {at}), *(const words *)(centre + {at})"
+            return f"{total} = add_pairs_{families['']}({total}, {pairs});"
+
+        code.add("words s = every_lane(0), t = s;", "index_t p = 0;")
+        with code.block("for (; p + LANES < depth; p += 2 * LANES)"):
+            code.add(step("s", "p"), step("t", "p + LANES"))
         code.add(
-            "words s = every_lane(0), t = s;",
-            "index_t p = 0;",
-            "for (; p + LANES < depth; p += 2 * LANES) {",
-            f"    s = {product}(s, (words)load((const float *)point + p), *(const words *)(centre + p));",
-            f"    t = {product}(t, (words)load((const float *)point + p + LANES), *(const words *)(centre + p + LANES));",
-            "}",
-            f"if (p < depth) s = {product}(s, (words)load((const float *)point + p), *(const words *)(centre + p));",
+            f"if (p < depth) {step('s', 'p')}",
             "s += t;",
             "int32_t whole = 0;",
             "for (int lane = 0; lane < LANES; lane++) whole += s[lane];",

@@ -50,11 +50,11 @@ SETTINGS = {
     "thin_solve_leaf": Setting(1, 512, "the same, when the right-hand sides do not fill a vector"),
     "unrolled_cholesky": Setting(0, 12, "largest Cholesky factorisation that is unrolled scalar code"),
     "unrolled_lu": Setting(0, 8, "the same, for LU"),
-    "cholesky_leaf": Setting(1, 1536, "largest Cholesky factorisation that is not a task graph"),
+    "cholesky_leaf": Setting(1, 1536, "largest Cholesky factorisation that is left-looking, not a task graph"),
     "lu_recursion": Setting(1, 8192, "the same, for LU"),
     "lu_leaf": Setting(1, 64, "most columns that LU eliminates in registers"),
     "cholesky_panels": Setting(1, 1024, "panels into which Cholesky's task graph cuts a matrix"),
-    "lu_panels": Setting(1, 1024, "the same, for LU"),
+    "lu_panels": Setting(1, 1024, "panels into which LU cuts a matrix, either way"),
     "widest_panel": Setting(1, 512, "most columns in such a panel"),
     "distance_vectors": Setting(1, 3, "vectors of points in the k-means tile; single precision's serves all data"),
     "bounded_work": Setting(0, NEVER, "work for a point above which k-means keeps bounds; likewise"),
@@ -84,6 +84,8 @@ def defaults(target: Target, caches: Sequence[int]) -> Values:
     depth = min(SETTINGS["block_depth"].most, b * 3 // 2 // 8 * 8)
     # A wide tile takes the least of packed A from the second level; a tall one has the fewest strides to follow.
     (vectors, columns), (tallest, _) = fullest_tiles(target)[0], fullest_tiles(target)[-1]
+    # Beyond this, even in a vast cache, a task graph keeps more cores busy.
+    in_cache = min(SETTINGS["cholesky_leaf"].most, model_block(last, word))
     values = {
         "tile_vectors": vectors,
         "tile_columns": columns,
@@ -110,8 +112,8 @@ def defaults(target: Target, caches: Sequence[int]) -> Values:
         "thin_solve_leaf": 96,
         "unrolled_cholesky": 12 if target.precision.parts == 1 else 8,
         "unrolled_lu": 5,
-        "cholesky_leaf": isqrt(last // 3 // word),
-        "lu_recursion": isqrt(last // 3 // word),
+        "cholesky_leaf": in_cache,
+        "lu_recursion": in_cache,
         "lu_leaf": 48,
         "cholesky_panels": 10,
         "lu_panels": 8,

@@ -1,7 +1,7 @@
 # How anything is generated, compiled and linked.
 # Each output is written under another name and then renamed, so a kill or a full disk never leaves half a file.
 
-VERSION = 0.1.0
+VERSION = 0.2.0
 PRECISIONS = s d c z
 GENERATE = PYTHONPATH=$(srcdir) $(PYTHON) -B -m gen --isa=$(ISA)
 GENERATOR = $(wildcard $(srcdir)/gen/*.py)

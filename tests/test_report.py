@@ -31,10 +31,14 @@ def report_for(**changes):
 
 
 class Report(unittest.TestCase):
-    def test_the_example_record_still_opens_and_its_report_is_current(self):
+    def test_earlier_records_still_open_and_the_example_report_is_current(self):
         self.assertEqual(report_for().read_text(), EXAMPLE.with_name("report.html").read_text())
         if os.uname().machine == "x86_64":
-            Build(f"--with-record={EXAMPLE}", "--isa=avx512").make("build/gen/tuned.stamp")
+            for record in (EXAMPLE, *SOURCE.glob("tests/records/*.json")):
+                build = Build(f"--with-record={record}", "--isa=avx512")
+                build.make("build/gen/tuned.stamp")
+                for name, value in json.loads(record.read_text())["winners"]["z"].items():
+                    self.assertIn(f".{name} = {value},", (build.folder / "build/gen/z/tuned.c").read_text())
 
     def test_it_needs_nothing_else_and_names_stay_text(self):
         page = report_for(processor="=<script>alert(1)</script>")

@@ -1,8 +1,8 @@
 /* Tells a gain from noise. Medians keep one interrupted round from deciding anything. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "order.h"
 #include "trial.h"
 
 #define LEAST_GAIN 0.004 /* where code and data happen to lie moves times by about this much */
@@ -10,13 +10,8 @@
 const char *const verdict_names[VERDICTS] = {"faster",  "no different", "slower",      "did not compile",
                                              "crashed", "hung",         "wrong answer"};
 
-static int ascending(const void *a, const void *b) {
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 static double median(double *values, int count) {
-    qsort(values, count, sizeof *values, ascending);
+    sort_doubles(values, count);
     return (values[count / 2] + values[(count - 1) / 2]) / 2;
 }
 

@@ -106,6 +106,7 @@ static void settle_among(screen *s, index_t i, const int32_t *listed, index_t co
     int32_t best = own, rivals[MOST_IN_REACH + 1];
     float upper = to_own + s->margin, lower[MOST_IN_REACH + 1];
     index_t measured = 0;
+    // NOLINTBEGIN(clang-analyzer-core.*): it cannot follow lists that are built without branches
     for (index_t r = 0; r < count; r++)
         rivals[measured] = listed[r], measured += kept[listed[r]] <= upper + c->travelled[listed[r]];
     for (index_t r = 0; r < measured; r++) lower[r] = distance_on_grid(s, i, rivals[r]) - s->margin;
@@ -122,6 +123,7 @@ static void settle_among(screen *s, index_t i, const int32_t *listed, index_t co
     index_t close = 0;
     for (index_t r = 0; r < measured; r++) rivals[close] = rivals[r], close += lower[r] <= upper;
     for (index_t r = 0; close > 1 && r < close; r++) queue_close_call(s, i, rivals[r]);
+    // NOLINTEND(clang-analyzer-core.*)
 }
 
 /* Returns which points of the vector from row i need the tile, which is cheaper when many centres are in reach. */

@@ -1,7 +1,7 @@
 /* Checks the values, and rounds points and centres to the screen's grid. */
 #include <math.h>
-#include <stdlib.h>
 
+#include "order.h"
 #include "rows.h"
 
 static void survey_rows(clustering *c, part *p, span rows, worker *own, const void *context) {
@@ -41,11 +41,6 @@ index_t survey_values(clustering *c, double limit, double sizes[2]) {
     return (index_t)-earliest;
 }
 
-static int ascending(const void *a, const void *b) {
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 /* The grid fits the bulk of a sample, so that a few far points do not make it coarse for all. Ranks need not agree. */
 void lay_grid(clustering *c) {
     enum { MOST_SAMPLES = 128 };
@@ -66,7 +61,7 @@ void lay_grid(clustering *c) {
         }
         for (index_t j = 0; j < c->d; j++) c->origin[j] /= kept;
         for (index_t s = 0; s < samples; s++) sorted[s] = distances[s] = distance_to(c, rows[s], c->origin);
-        qsort(sorted, samples, sizeof *sorted, ascending);
+        sort_doubles(sorted, samples);
         far = sorted[samples * 31 / 32 - (samples >= 32)];
     }
     /* Lengths spread less in many dimensions. Below 1e-100 squares underflow, and only full precision will do. */

@@ -16,7 +16,7 @@ static void admit_rows(clustering *c, part *p, span rows, worker *own, const voi
     const newcomer n = *(const newcomer *)context;
     for (index_t first = rows.first; first < rows.end; first += BLOCK_ROWS) {
         double sums[4] = {0};
-        index_t taken[BLOCK_ROWS], count = 0;
+        index_t taken[BLOCK_ROWS] = {0}, count = 0;
         for (index_t i = first; i < min(rows.end, first + BLOCK_ROWS); i++)
             taken[count] = i, count += !n.bit || p->labels[i] & n.bit;
         for (index_t t = 0; n.bit && t < count; t++) fetch_row(c, p->first + taken[t]);

@@ -16,10 +16,13 @@ INLINE void solve_group(const banded *a, bool conjugated, bool unit, span own, b
                         const scalar *owe, scalar *x) {
     const index_t reach = upper ? a->above : a->below, count = own.end - own.first;
     const index_t way = upper == turned ? 1 : -1, start = upper == turned ? 0 : count - 1;
-    scalar unknowns[GROUP];
-    UNROLLED for (int s = 0; s < GROUP; s++) unknowns[s] = s >= count ? 0
-                                                           : owe ? x[own.first + start + way * s] - owe[start + way * s]
-                                                                 : x[own.first + start + way * s];
+    scalar unknowns[GROUP] = {0};
+    UNROLLED for (int s = 0; s < GROUP; s++) {
+        if (s >= count) continue;
+        // NOLINTNEXTLINE(clang-analyzer-core.*): the caller's copy of x is whole
+        unknowns[s] = x[own.first + start + way * s];
+        if (owe) unknowns[s] -= owe[start + way * s];
+    }
     UNROLLED for (int s = 0; s < GROUP; s++) {
         if (s >= count) continue;
         const index_t g = own.first + start + way * s;

@@ -33,7 +33,7 @@ INLINE double work_of(index_t m, index_t n, index_t k) {
 #define multiply_tiny TYPED(multiply_tiny)
 #define multiply_planned TYPED(multiply_planned)
 #define scale_and_add TYPED(scale_and_add)
-INTERNAL void multiply_tiny(const product *p);    /* needs c.down = 1, no size 0, and alpha not 0 */
+INTERNAL void multiply_tiny(const product *p);    /* needs c.down = 1, no size 0, alpha not 0, and a small A */
 INTERNAL void multiply_planned(const product *p); /* needs c.down = 1 */
 
 /* C = beta C + the addend, if there is one. Both are column-major. */

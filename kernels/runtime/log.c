@@ -5,8 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "clock.h"
 
 atomic_bool attune_watching;
 static bool verbose;
@@ -28,21 +29,15 @@ __attribute__((constructor)) static void start_watching(void) {
     attune_watching = tell_launcher("L") || verbose;
 }
 
-static double microseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1e6 * (double)now.tv_sec + 1e-3 * (double)now.tv_nsec;
-}
-
 double attune_call_begins(void) {
     if (!atomic_exchange(&called, true)) tell_launcher("C");
     if (!verbose) attune_watching = false;
-    return microseconds();
+    return now();
 }
 
 void attune_call_ends(double began, const char *format, ...) {
     if (!verbose) return;
-    const long nanoseconds = (long)(1e3 * (microseconds() - began));
+    const long nanoseconds = (long)(1e9 * (now() - began));
     char call[256];
     va_list values;
     va_start(values, format);
