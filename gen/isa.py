@@ -108,7 +108,7 @@ class InstructionSet(NamedTuple):
     equal_lanes: tuple[str, ...] = EQUAL_LANE_BY_LANE
     square_roots: tuple[str, ...] = ("{each_lane} v[lane] = square_root(v[lane]);", "return v;")
     widened_floats: tuple[str, ...] = ("return __builtin_convertvector(v, vector);",)
-    widened_shorts: tuple[str, ...] = ("lane_numbers v;", "{each_lane} v[lane] = p[lane];", "return v;")
+    widened_shorts: tuple[str, ...] = ("lane_numbers v = {{0}};", "{each_lane} v[lane] = p[lane];", "return v;")
     low_shorts: tuple[str, ...] = ("return __builtin_convertvector(v, shorts);",)
     # For k-means, on vectors of 32-bit words. The pair products go fastest first.
     pair_products: tuple[PairProduct, ...] = (PLAIN_PAIRS,)

@@ -70,6 +70,9 @@ INLINE bool eliminate_vectors(int count, const view *given, integers pivots, ind
     vector x[SHORT_VECTORS], *const end = copy + a.columns * count;
     lane_numbers waiting[SHORT_VECTORS], closest = all_numbered(-1);
     const lane_numbers none = {0}, size_bits = ~((lane_numbers)splat(-0.0f) | NUMBER_BITS);
+    /* Hidden from clang, which would divide first and choose afterwards, and so raise a flag. */
+    const volatile vector hidden_ones = splat(1);
+    const vector ones = hidden_ones;
     order o;
     for (index_t l = 0; l < a.columns; l++) {
         UNROLLED for (int v = 0; v < count; v++) copy[l * count + v] =
@@ -85,7 +88,7 @@ INLINE bool eliminate_vectors(int count, const view *given, integers pivots, ind
         const search s = find_pivot(count, x, waiting);
         if (s.best[0] <= bits_of(2 * SMALLEST_SAFE) || s.best[0] >= bits_of(LARGEST_SAFE)) return false;
         const vector inverses = reciprocals_of(
-            where(above(s.best_in_lane, (lane_numbers)splat(SMALLEST_SAFE)), candidates(count, &s, x), splat(1)));
+            where(above(s.best_in_lane, (lane_numbers)splat(SMALLEST_SAFE)), candidates(count, &s, x), ones));
         const factor inverse = lanewise(picked(inverses, s.best));
         UNROLLED for (int v = 0; v < count; v++) {
             const verdict others = above(s.best, s.keys[v]);
