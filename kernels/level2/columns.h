@@ -97,6 +97,19 @@ INLINE row_ranges rows_of_group(const banded *a, bool rectangle, index_t j, inde
     return (row_ranges){first, whole, max(whole, min(a->rows, j + a->below) & -WIDTH), end};
 }
 
+/* The processor fetches ahead along a column, but is slow to start on the next. So the loops over a large matrix do it
+ * themselves. This gives how far the next group of columns lies from the last, or 0 if there is no need. */
+INLINE index_t hop_for(const banded *a, index_t columns) {
+    return outgrows_cache((index_t)elements_in(a)) ? columns * (a->step + a->curve * a->columns / 2) : 0;
+}
+
+INLINE void fetch_columns(scalar *const *columns, int count, index_t i, row_ranges rows, index_t hop) {
+    enum { LINES_UNDER_WAY = 96 };
+    const index_t lead = LINES_UNDER_WAY / count * CACHE_LINE / sizeof(scalar);
+    const index_t row = i + lead < rows.end ? i + lead : i + lead - rows.end + rows.first + hop;
+    UNROLLED for (int c = 0; c < count; c++) fetch(columns[c], row * (index_t)sizeof(scalar));
+}
+
 /* Vectors that must be contiguous are copied this many rows at a time. */
 enum { ROW_BLOCK = (16 << 10) / sizeof(scalar) };
 

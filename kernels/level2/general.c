@@ -9,6 +9,7 @@ typedef struct {
     scalar alpha, beta;
     const operand *a;
     strided x, y;
+    index_t hop;
 } job;
 
 INLINE void add_columns(int shape, const job *j, span rows) {
@@ -20,8 +21,9 @@ INLINE void add_columns(int shape, const job *j, span rows) {
         /* Groups of columns stay the same, wherever the rows are cut. */
         span columns = shape == RECTANGLE ? (span){0, a.columns} : columns_meeting(whole, own);
         columns = (span){columns.first & -GROUP, min(a.columns, (columns.end + GROUP - 1) & -GROUP)};
+        const sweep s = {.sums = sums, .conjugate_adds = j->a->conjugated, .hop = j->hop};
         clear_sums(sums, a.rows);
-        sweep_columns(ADDS | shape, &a, (sweep){.sums = sums, .conjugate_adds = j->a->conjugated}, columns, j->x, NULL);
+        sweep_columns(ADDS | shape, &a, s, columns, j->x, NULL);
         deliver(j->alpha, sums, j->beta, stretch(j->y, own.first, own.end));
     }
 }
@@ -42,7 +44,8 @@ INLINE void dot_columns(int shape, const job *j, span columns) {
             const span block = {max(i, rows.first & -WIDTH), min(rows.end, i + DOT_BLOCK)};
             const banded a = sub_matrix(*whole, block, own);
             const sweep s = {.x = made_contiguous(stretch(j->x, block.first, block.end), copy),
-                             .conjugate_dots = j->a->conjugated};
+                             .conjugate_dots = j->a->conjugated,
+                             .hop = j->hop};
             sweep_columns(DOTS | shape, &a, s, (span){0, a.columns}, y, results);
             deliver(j->alpha, results, one_block ? j->beta : 1, y);
         }
@@ -65,7 +68,7 @@ static OUT_OF_LINE void multiply_small(scalar alpha, const operand *a, const sca
     _Alignas(vector) scalar sums[SMALL + WIDTH];
     const banded *m = &a->stored;
     const banded whole = {m->at, m->rows, m->columns, m->step, 0, 0, 0};
-    const sweep s = {sums, x, a->conjugated, a->conjugated, 0};
+    const sweep s = {sums, x, a->conjugated, a->conjugated, 0, 0};
     const span columns = {0, whole.columns};
     if (a->turned) {
         sweep_columns(DOTS | RECTANGLE, &whole, s, columns, contiguous(NULL, 0), sums);
@@ -82,7 +85,7 @@ void gemv(scalar alpha, const operand *a, const strided *x, scalar beta, const s
     if (max(x->count, y->count) <= SMALL && x->count * y->count <= SMALL * 8 * WIDTH && x->step == 1 && y->step == 1 &&
         is_rectangle(&a->stored))
         return multiply_small(alpha, a, x->at, beta, y->at);
-    const job j = {alpha, beta, a, *x, *y};
+    const job j = {alpha, beta, a, *x, *y, hop_for(&a->stored, GROUP)};
     const crew workers = crew_for_traffic(elements_in(&a->stored));
     if (workers.threads == 1) run_share(&j, 0, 1);
     else attune_run_tasks(workers, tasks_for(workers), run_share, &j);

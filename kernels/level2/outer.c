@@ -10,6 +10,7 @@ typedef struct {
     scalar alpha[2];
     strided down[2], across[2];
     bool conjugate_down, conjugate_across;
+    index_t hop; /* from hop_for */
 } update;
 
 typedef struct {
@@ -56,8 +57,10 @@ INLINE void update_group(int terms, bool rectangle, int count, const update *u, 
     index_t i = rows.first;
     for (; i < min(rows.whole, last); i += WIDTH)
         put_back(count, &g, i, updated(terms, count, &g, i, presence_of(a, rectangle, i, j), true), true);
-    for (; i < min(rows.whole_end, last); i += WIDTH)
+    for (; i < min(rows.whole_end, last); i += WIDTH) {
+        if (u->hop) fetch_columns(g.column, count, i, rows, u->hop);
         put_back(count, &g, i, updated(terms, count, &g, i, end.present, false), false);
+    }
     for (; !rectangle && i < last; i += WIDTH)
         put_back(count, &g, i, updated(terms, count, &g, i, presence_of(a, rectangle, i, j), true), true);
     put_back(count, &g, last, end, true);
@@ -113,7 +116,8 @@ static OUT_OF_LINE void update_small(bool conjugates, scalar alpha, scalar *down
                       {contiguous(down, m->rows)},
                       {contiguous(across, m->columns)},
                       conjugates && a->turned,
-                      conjugates && !a->turned};
+                      conjugates && !a->turned,
+                      0};
     update_block(1, true, &u, (span){0, m->rows}, (span){0, m->columns});
 }
 
@@ -125,13 +129,9 @@ void add_outer_products(outer_kind kind, scalar alpha, const strided *x, const s
         return update_small(kind == CONJUGATE_OUTER, alpha, a->turned ? y->at : x->at, a->turned ? x->at : y->at, a);
     const bool conjugates = kind != PLAIN_OUTER, triangle = kind >= HERMITIAN_ONCE;
     const strided *down = a->turned ? y : x, *across = a->turned ? x : y;
-    const update u = {*stored,
-                      kind == HERMITIAN_TWICE ? 2 : 1,
-                      {alpha, conjugate_if(true, alpha)},
-                      {*down, *across},
-                      {*across, *down},
-                      conjugates && a->turned,
-                      conjugates && !a->turned};
+    const update u = {
+        *stored,          kind == HERMITIAN_TWICE ? 2 : 1, {alpha, conjugate_if(true, alpha)}, {*down, *across},
+        {*across, *down}, conjugates && a->turned,         conjugates && !a->turned,           hop_for(stored, GROUP)};
     const crew workers = crew_for_traffic(elements_in(stored));
     if (workers.threads == 1) {
         update_area(&u, (grid_block){{0, stored->rows}, {0, stored->columns}});

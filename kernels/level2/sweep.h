@@ -13,6 +13,7 @@ typedef struct {
     const scalar *x; /* for DOTS: a row each */
     bool conjugate_adds, conjugate_dots;
     index_t diagonal_row; /* for SYMMETRIC: where the diagonal, which is real and counts once, crosses column 0 */
+    index_t hop;          /* from hop_for */
 } sweep;
 
 typedef struct {
@@ -60,6 +61,8 @@ INLINE void sweep_group(int mode, int count, const banded *a, sweep s, index_t j
     const row_ranges rows = rows_of_group(a, mode & RECTANGLE, j, count);
     index_t i = rows.first;
     for (; i < rows.whole; i += WIDTH) sweep_vector(mode, count, a, s, &g, i, j, true);
+    for (; count == GROUP && s.hop && i < rows.whole_end; i += WIDTH)
+        fetch_columns(g.column, count, i, rows, s.hop), sweep_vector(mode, count, a, s, &g, i, j, false);
     for (; i < rows.whole_end; i += WIDTH) sweep_vector(mode, count, a, s, &g, i, j, false);
     for (; i < rows.end; i += WIDTH) {
         sweep_vector(mode, count, a, s, &g, i, j, true);

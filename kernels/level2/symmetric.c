@@ -71,8 +71,12 @@ static OUT_OF_LINE void multiply_by_row_blocks(scalar alpha, const operand *a, c
         b.a = sub_matrix(a->stored, rows, columns), b.alpha = alpha;
         b.x = stretch(*x, columns.first, columns.end), b.y = stretch(*y, columns.first, columns.end);
         /* The transpose of a Hermitian matrix is its conjugate. */
-        b.common = (sweep){NULL, made_contiguous(stretch(*x, rows.first, rows.end), copy), a->turned, !a->turned,
-                           is_upper(&a->stored) ? b.a.below : -b.a.above};
+        b.common = (sweep){NULL,
+                           made_contiguous(stretch(*x, rows.first, rows.end), copy),
+                           a->turned,
+                           !a->turned,
+                           is_upper(&a->stored) ? b.a.below : -b.a.above,
+                           hop_for(&a->stored, GROUP)};
         const crew workers = cut_strips(&b);
         if (b.strips == 1) sweep_strip(&b, 0, sums);
         else sweep_strips(&b, workers, sums);

@@ -43,11 +43,11 @@ INLINE void solve_group(const banded *a, bool conjugated, bool unit, span own, b
 
 /* A group takes what the finished unknowns owe it, is solved, and then settles with the unknowns to come. */
 INLINE void solve_next(const banded *a, bool conjugated, bool unit, index_t j, bool turned, bool upper, scalar *x,
-                       scalar *sums) {
+                       scalar *sums, index_t hop) {
     const span own = {j, j + GROUP};
     const span others = upper ? (span){0, j} : (span){j + GROUP, a->rows};
     const banded beside = sub_matrix(*a, others, own);
-    const sweep s = {sums + others.first, x + others.first, conjugated, conjugated, 0};
+    const sweep s = {sums + others.first, x + others.first, conjugated, conjugated, 0, hop};
     scalar owed[GROUP + WIDTH];
     const bool rectangle = is_rectangle(&beside);
     if (turned && rectangle) sweep_group(DOTS | RECTANGLE, GROUP, &beside, s, 0, contiguous(x, 0), owed);
@@ -58,7 +58,7 @@ INLINE void solve_next(const banded *a, bool conjugated, bool unit, index_t j, b
 }
 
 /* The odd unknowns lie in the corner where their columns hold nothing else. */
-INLINE void substitute(const operand *t, bool unit, bool turned, bool upper, scalar *x) {
+INLINE void substitute(const operand *t, bool unit, bool turned, bool upper, scalar *x, index_t hop) {
     _Alignas(vector) scalar sums[LEAF + 2 * WIDTH];
     const banded a = t->stored;
     const index_t n = a.rows, grouped = n & -GROUP, first = upper ? n - grouped : 0;
@@ -67,16 +67,16 @@ INLINE void substitute(const operand *t, bool unit, bool turned, bool upper, sca
     else clear_sums(sums, n + WIDTH);
     for (index_t done = 0; done < grouped; done += GROUP)
         solve_next(&a, t->conjugated, unit, first + (upper == turned ? done : grouped - done - GROUP), turned, upper, x,
-                   sums);
+                   sums, upper == turned ? hop : -hop);
     if (!turned) solve_group(&a, t->conjugated, unit, odd, turned, upper, sums + odd.first, x);
 }
 
-static void solve_leaf(const operand *t, bool unit, strided x) {
+static void solve_leaf(const operand *t, bool unit, strided x, index_t hop) {
     scalar copy[LEAF], *dense = (scalar *)made_contiguous(x, copy);
-    if (t->turned && is_upper(&t->stored)) substitute(t, unit, true, true, dense);
-    else if (t->turned) substitute(t, unit, true, false, dense);
-    else if (is_upper(&t->stored)) substitute(t, unit, false, true, dense);
-    else substitute(t, unit, false, false, dense);
+    if (t->turned && is_upper(&t->stored)) substitute(t, unit, true, true, dense, hop);
+    else if (t->turned) substitute(t, unit, true, false, dense, hop);
+    else if (is_upper(&t->stored)) substitute(t, unit, false, true, dense, hop);
+    else substitute(t, unit, false, false, dense, hop);
     if (dense == copy) copy_vector(TWO(contiguous(copy, x.count), x));
 }
 
@@ -88,9 +88,9 @@ static OUT_OF_LINE void multiply_leaf(const operand *t, bool unit, strided x) {
     gemv(1, &used, &old, unit, &x);
 }
 
-static void apply(bool solving, const operand *t, bool unit, strided x) {
+static void apply(bool solving, const operand *t, bool unit, strided x, index_t hop) {
     const index_t n = x.count;
-    if (n <= LEAF) return (solving ? solve_leaf : multiply_leaf)(t, unit, x);
+    if (n <= LEAF) return solving ? solve_leaf(t, unit, x, hop) : multiply_leaf(t, unit, x);
     const banded *a = &t->stored;
     const span head = {0, round_up(n / 2, 2 * WIDTH)}, tail = {head.end, n};
     const bool upper = is_upper(a), forward = upper == t->turned;
@@ -105,11 +105,15 @@ static void apply(bool solving, const operand *t, bool unit, strided x) {
     /* A solve needs the half that gives to be finished; a product needs it to be untouched. */
     const span first = forward == solving ? head : tail, second = forward == solving ? tail : head;
     apply(solving, &(operand){sub_matrix(*a, first, first), t->turned, t->conjugated}, unit,
-          stretch(x, first.first, first.end));
+          stretch(x, first.first, first.end), hop);
     gemv(solving ? -1 : 1, &off, forward ? &of_head : &of_tail, 1, forward ? &of_tail : &of_head);
     apply(solving, &(operand){sub_matrix(*a, second, second), t->turned, t->conjugated}, unit,
-          stretch(x, second.first, second.end));
+          stretch(x, second.first, second.end), hop);
 }
 
-void trmv(const operand *a, bool unit_diagonal, const strided *x) { apply(false, a, unit_diagonal, *x); }
-void trsv(const operand *a, bool unit_diagonal, const strided *x) { apply(true, a, unit_diagonal, *x); }
+void trmv(const operand *a, bool unit_diagonal, const strided *x) {
+    apply(false, a, unit_diagonal, *x, hop_for(&a->stored, GROUP));
+}
+void trsv(const operand *a, bool unit_diagonal, const strided *x) {
+    apply(true, a, unit_diagonal, *x, hop_for(&a->stored, GROUP));
+}

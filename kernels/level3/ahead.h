@@ -5,10 +5,7 @@
 #include "tile.h"
 #include "view.h"
 
-/* Whether the span of memory that a matrix covers is more than the second level of cache. */
-INLINE bool is_distant(view a) {
-    return magnitude(a.rows * a.down) + magnitude(a.columns * a.across) > 3 * tuned.block_rows * tuned.block_depth;
-}
+INLINE bool is_distant(view a) { return outgrows_cache(magnitude(a.rows * a.down) + magnitude(a.columns * a.across)); }
 
 enum { STREAM_LEAD = 4 }; /* tiles; those of a streamed product are too short to wait for their own C */
 
