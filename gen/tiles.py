@@ -6,6 +6,7 @@
     triangle  C = alpha (A B + C T), with the same T
     factor    the Cholesky factor of C - A B, whose diagonal starts at the top left
     dot       the diagonal ending, with vectors along k
+    split     the diagonal ending, for a C too small to hide latency: several sets of sums take steps of k in turn
     packed    the product tile for a whole packed panel of A, unrolled and prefetching
 
 kernels/arithmetic.h hides the difference between real and complex, and kernels/tile.h defines the arguments.
@@ -22,6 +23,7 @@ from .isa import MOST_COLUMNS, Target
 from .vectors import shuffle
 
 CACHE_LINE = 64
+BUSY_SUMS = 8  # so many multiply-adds must be under way to keep a core busy
 NEAR_COLUMNS = 4  # of B for each pointer, which leaves fewer strides to set up and keep in registers
 
 
@@ -80,22 +82,22 @@ class Tile:
         place, mask = "at" + plus(v, "WIDTH"), self.masks.get((v, j))
         return f"store_part({place}, {mask}, c{v}{j});" if mask else f"store({place}, c{v}{j});"
 
-    def rank_one_update(self, from_a: Iterable[str], from_b: Callable[[str], str]) -> None:
+    def rank_one_update(self, from_a: Iterable[str], from_b: Callable[[str], str], s: str = "s") -> None:
         self.code.listed("const vector ", (f"a{v} = {load}" for v, load in enumerate(from_a)), ";")
         for j in range(self.columns):
             place = ("b" if j < NEAR_COLUMNS else "b_far") + plus(j % NEAR_COLUMNS, "b_next")
             self.code.add(f"const factor b{j} = {from_b(place)};")
-            self.code.flow(f"s{v}{j} = add_product(s{v}{j}, a{v}, b{j});" for v in range(self.vectors))
-            self.code.flow(f"SETTLE(s{v}{j});" for v in range(self.vectors))
+            self.code.flow(f"{s}{v}{j} = add_product({s}{v}{j}, a{v}, b{j});" for v in range(self.vectors))
+            self.code.flow(f"SETTLE({s}{v}{j});" for v in range(self.vectors))
 
     def advance(self, a_step: str, b_step: str) -> None:
         self.code.add(f"a += {a_step}, b += {b_step}{f', b_far += {b_step}' if self.columns > NEAR_COLUMNS else ''};")
 
-    def outer_step(self, ragged: bool, a_step: str) -> None:
+    def outer_step(self, ragged: bool, a_step: str, sums: str = "s") -> None:
         loads = [f"load_once(a{plus(v, 'WIDTH')})" for v in range(self.vectors)]
         if ragged:
             loads[-1] = f"load_part(a{plus(self.vectors - 1, 'WIDTH')}, last)"
-        self.rank_one_update(loads, lambda place: f"spread({place})")
+        self.rank_one_update(loads, lambda place: f"spread({place})", sums)
         self.advance(a_step, "b_step")
 
     def totals(self) -> None:
@@ -104,20 +106,30 @@ class Tile:
         if self.columns > 1:
             self.code.add("const index_t c_next = job->c_next;")
 
-    def strided_loop(self) -> None:
-        self.code.add(
+    def strided_loop(self, split: bool = False) -> None:
+        code = self.code
+        code.add(
             "const index_t a_step = job->a_step, b_step = job->b_step;",
             f"const lane_mask last = first_scalars(rows - {self.vectors - 1} * WIDTH);",
+            "index_t left = job->depth;",
         )
         self.masks = {(self.vectors - 1, j): "last" for j in range(self.columns)}
-        loop = "for (index_t left = job->depth; left > 0; left--)"
+        sets = "stuv"[: BUSY_SUMS // (len(self.sums) * self.target.precision.parts)] if split else "s"
+        if split:
+            code.listed("sum ", (f"{s}{v}{j} = NO_SUM" for s in sets[1:] for v, j in self.sums), ";")
+            with code.block(f"for (; left >= {len(sets)}; left -= {len(sets)})"):
+                for s in sets:
+                    with code.block(""):
+                        self.outer_step(True, "a_step", s)
+        loop = "for (; left > 0; left--)"
         if not self.target.isa.free_masks:
-            with self.code.block(f"if (all_lanes(last)) {loop}"):
+            with code.block(f"if (all_lanes(last)) {loop}"):
                 self.outer_step(False, "a_step")
             loop = f"else {loop}"
-        with self.code.block(loop):
+        with code.block(loop):
             self.outer_step(True, "a_step")
         self.totals()
+        code.flow(f"c{v}{j} += total({s}{v}{j}, conjugation);" for s in sets[1:] for v, j in self.sums)
 
     def packed_loop(self, unroll: int, prefetch: int) -> None:
         code, height = self.code, f"{self.vectors} * WIDTH"
@@ -252,7 +264,13 @@ KINDS: dict[str, Callable[[Tile], list[Callable[[], None]]]] = {
     "triangle": lambda tile: [tile.strided_loop, tile.add_triangle_and_store],
     "factor": lambda tile: [tile.strided_loop, tile.factor_and_store],
     "dot": lambda tile: [tile.dot_loop, tile.mask_to_triangle, tile.scale_and_store],
+    "split": lambda tile: [lambda: tile.strided_loop(split=True), tile.mask_to_triangle, tile.scale_and_store],
 }
+
+
+def most_columns(target: Target, kind: str, vectors: int) -> int:
+    limits = {"factor": vectors * target.width, "split": BUSY_SUMS // 2 // (vectors * target.precision.parts)}
+    return min(target.widest(vectors), limits.get(kind, MOST_COLUMNS))
 
 
 def family_source(target: Target, kind: str) -> str:
@@ -260,7 +278,7 @@ def family_source(target: Target, kind: str) -> str:
     code = Code(__name__, f"{kind} tiles, precision {target.precision.letter}, {target.isa.name}")
     code.add('#include "tile.h"')
     heights = range(1, target.tallest + 1)
-    widest = {v: min(target.widest(v), v * target.width if kind == "factor" else MOST_COLUMNS) for v in heights}
+    widest = {v: most_columns(target, kind, v) for v in heights}
     names = {v: [f"{kind}_{v}x{c}" for c in range(1, widest[v] + 1)] for v in heights}
     for vectors in heights:
         for columns, name in enumerate(names[vectors], 1):
@@ -271,7 +289,7 @@ def family_source(target: Target, kind: str) -> str:
         code.add(f".widest = {{{', '.join(map(str, widest.values()))}}},")
         with code.block(".shapes =", "},"):
             for row in names.values():
-                code.listed("{", row, "},")
+                code.listed("{", row or ["NULL"], "},")
     return code.text()
 
 

@@ -25,7 +25,7 @@ struct tile_job {
     index_t b_step, b_next, c_next;
     scalar alpha, beta;
     bool conjugate_a, conjugate_b;
-    part stored;          /* diagonal and dot tiles */
+    part stored;          /* diagonal, dot and split tiles */
     index_t diagonal_row; /* where the diagonal crosses the tile's first column; may lie outside the tile */
     scalar *diagonal; /* a triangle tile reads T's; a solve tile reads its reciprocals, and a factor tile writes them */
     index_t *failed;  /* factor tiles: gets the 1-based column whose pivot is not positive */
@@ -45,7 +45,9 @@ typedef struct {
 #define triangle_tiles TYPED(triangle_tiles)
 #define factor_tiles TYPED(factor_tiles)
 #define dot_tiles TYPED(dot_tiles)
-extern INTERNAL const tile_family product_tiles, diagonal_tiles, solve_tiles, triangle_tiles, factor_tiles, dot_tiles;
+#define split_tiles TYPED(split_tiles)
+extern INTERNAL const tile_family product_tiles, diagonal_tiles, solve_tiles, triangle_tiles, factor_tiles, dot_tiles,
+    split_tiles;
 
 /* For the factorisations' strips, whose height must not vary. With 16 registers, a third vector would spill. */
 enum { STRIP_VECTORS = TALLEST < 3 ? TALLEST : REGISTERS > 16 ? 3 : 2 };

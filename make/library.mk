@@ -4,7 +4,8 @@ stems = $(patsubst $(srcdir)/$1/%.c,%,$(wildcard $(addprefix $(srcdir)/$1/,$2)))
 HEADERS = $(addprefix build/include/,attune.h attune_fortran.h cblas.h)
 TYPED = $(call stems,kernels,level?/*.c lapack/*.c)
 RUNTIME = $(call stems,kernels,runtime/*.c)
-GENERATED = solve_tiles triangle_tiles diagonal_tiles product_tiles factor_tiles dot_tiles blas_fronts lapack_fronts
+GENERATED = solve_tiles triangle_tiles diagonal_tiles product_tiles factor_tiles dot_tiles split_tiles \
+    blas_fronts lapack_fronts
 each_precision = $(foreach p,$(PRECISIONS),$(foreach name,$2,$1/$p/$(name)$3))
 
 # All that does not depend on tuning, and all that does.

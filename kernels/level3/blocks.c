@@ -25,7 +25,14 @@ INLINE region next_of_a(const product *p, const plan *how, span rows, index_t ro
                                wraps ? min(p->a.columns, k + how->depth) : k));
 }
 
+static void multiply_in_split_tile(const product *p) {
+    tile_job job = job_of(p->a, p->b, p->c, p->alpha, p->beta, p->stored);
+    job.diagonal_row = p->diagonal_row;
+    split_tiles.shapes[vectors_for(p->c.rows) - 1][p->c.columns - 1](&job, p->a.at, p->b.at, p->c.at, p->c.rows);
+}
+
 void multiply_blocks(const product *p, const plan *planned) {
+    if (planned->split) return multiply_in_split_tile(p);
     plan how = *planned;
     choose_blocks(&how, p);
     SCRATCH(room, STACK_SCRATCH_BYTES, scratch_wanted(&how));

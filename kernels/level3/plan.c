@@ -4,6 +4,11 @@
 #include "copy.h"
 #include "runtime/scratch.h"
 
+static bool fits_split_tile(const product *p) {
+    return p->a.down == 1 && p->c.rows <= TALLEST * WIDTH &&
+           p->c.columns <= split_tiles.widest[vectors_for(p->c.rows) - 1];
+}
+
 route cheapest_route(const product *p) {
     const double m = (double)p->c.rows, n = (double)p->c.columns, k = (double)p->a.columns;
     const double transposing = (double)tuned.transpose_cost / WIDTH, step = 100 * PARTS;
@@ -14,9 +19,10 @@ route cheapest_route(const product *p) {
     const double along =
         m * n * (PARTS * (double)(tuned.dot_step_cost * vectors_for(p->a.columns)) + (double)tuned.dot_end_cost) +
         (p->a.across == 1 ? 0 : turn_a) + (p->b.down == 1 ? 0 : turn_b);
-    /* Dot tiles block only for a thin result, whatever their tuned cost says. */
-    if (along < down && along < across && min(p->c.rows, p->c.columns) <= 8 * MOST_COLUMNS)
-        return (route){ALONG_DEPTH, along};
+    /* Whatever their tuned cost says, dot tiles block only for a thin result, and cannot beat a split tile once both
+     * operands have been turned. */
+    const bool dots_suit = min(p->c.rows, p->c.columns) <= 8 * MOST_COLUMNS && (p->b.down == 1 || !fits_split_tile(p));
+    if (dots_suit && along < down && along < across) return (route){ALONG_DEPTH, along};
     return across < down && p->stored == WHOLE ? (route){ACROSS_ROWS, across} : (route){DOWN_COLUMNS, down};
 }
 
@@ -50,6 +56,7 @@ static bool worth_packing_b(view b, index_t uses) {
 plan make_plan(const product *p, bool dots) {
     const index_t k = p->a.columns, deepest_dots = STACK_SCRATCH_BYTES / 2 / sizeof(scalar) - WIDTH;
     if (dots) return (plan){.dots = true, .depth = even_piece(k, min(tuned.dot_depth, deepest_dots), WIDTH)};
+    if (fits_split_tile(p)) return (plan){.split = true};
     const bool a = streams(p->a, p->c.columns), b = streams(transposed(p->b), p->c.rows);
     return (plan){
         .depth = even_piece(k, a || b ? tuned.stream_depth : tuned.block_depth, 1), .streams_a = a, .streams_b = b};

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     /* These fix the order of summation, so they depend on the whole call's sizes and strides alone. */
-    bool dots, streams_a, streams_b;
+    bool dots, split, streams_a, streams_b;
     index_t depth;
     /* These only move data, and each thread chooses its own. */
     index_t tile_rows, tile_columns, block_rows, block_columns;

@@ -21,12 +21,18 @@ INLINE region sliver_of(panels b, index_t j, index_t columns, index_t depth) {
     return region_of((view){(scalar *)b.at + j * b.start, columns, depth, b.down, b.across, false});
 }
 
+/* A very narrow tile loads more than it computes, so it shares with the one before it. */
+INLINE index_t next_width(index_t left, tiling t) {
+    if (left <= t.columns) return left;
+    return !t.b_packed && !t.whole && 2 * left < 3 * t.columns ? left / 2 : t.columns;
+}
+
 /* For a whole C that needs no fetching. */
-INLINE void sweep_plainly(const tile_job *job, panels a, panels b, view c, index_t tile_rows, index_t tile_columns) {
-    for (index_t j = 0; j < c.columns; j += tile_columns) {
-        const index_t columns = min(tile_columns, c.columns - j);
-        for (index_t i = 0; i < c.rows; i += tile_rows) {
-            const index_t rows = min(tile_rows, c.rows - i);
+INLINE void sweep_plainly(const tile_job *job, panels a, panels b, view c, tiling t) {
+    for (index_t j = 0, columns; j < c.columns; j += columns) {
+        columns = next_width(c.columns - j, t);
+        for (index_t i = 0; i < c.rows; i += t.rows) {
+            const index_t rows = min(t.rows, c.rows - i);
             product_tiles.shapes[vectors_for(rows) - 1][columns - 1](job, a.at + i * a.start, b.at + j * b.start,
                                                                      c.at + i + j * c.across, rows);
         }
@@ -43,8 +49,9 @@ INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, inde
     const bool shares = !t.whole && ahead.block.runs > 0;
     const index_t share =
         shares ? ahead.block.runs * ahead.block.length / pieces(c.rows, t.rows) / pieces(c.columns, t.columns) + 1 : 0;
-    for (index_t j = 0; j < end_column; j += t.columns) {
-        const index_t columns = min(t.columns, c.columns - j), top = diagonal_row + j, bottom = top + columns - 1;
+    for (index_t j = 0, columns; j < end_column; j += columns) {
+        columns = next_width(c.columns - j, t);
+        const index_t top = diagonal_row + j, bottom = top + columns - 1;
         const index_t first = lower ? max(0, top) : 0, end = upper ? min(c.rows, bottom + 1) : c.rows;
         if (t.whole) ahead.sliver = sliver_of(b, j + columns < end_column ? j + columns : 0, columns, job->depth);
         for (index_t panel = any_start || !first ? first : round_down(first, t.rows); panel < end; panel += t.rows) {
@@ -52,10 +59,10 @@ INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, inde
             if (rows <= 0) break;
             const bool crosses = lower ? i < bottom : upper && i + rows - 1 > top;
             const bool whole = t.whole && !crosses && rows == t.rows && columns == t.columns;
-            tile *run = whole ? t.whole
-                        : t.dots
-                            ? dot_tiles.shapes[rows - 1][columns - 1]
-                            : (crosses ? &diagonal_tiles : &product_tiles)->shapes[vectors_for(rows) - 1][columns - 1];
+            const tile_family *family = crosses ? &diagonal_tiles : &product_tiles;
+            tile *run = whole    ? t.whole
+                        : t.dots ? dot_tiles.shapes[rows - 1][columns - 1]
+                                 : family->shapes[vectors_for(rows) - 1][columns - 1];
             if (whole) job->ahead = next_walk(&ahead, job, j);
             else if (t.fetches_c)
                 fetch_result(c.at + i + j * c.across + (share ? STREAM_LEAD * t.rows : 0), c.across, rows, columns);
@@ -73,6 +80,6 @@ INLINE void sweep(const product *p, panels a, panels b, view c, tiling t, index_
     tile_job job = job_of(left, right, c, p->alpha, beta, p->stored);
     const bool plain = p->stored == WHOLE && !t.dots && !t.whole && !t.fetches_c && !next_block.runs;
     if (plain && c.rows <= t.rows && !t.b_packed) sweep_one_row(&job, a.at, right, c);
-    else if (plain) sweep_plainly(&job, a, b, c, t.rows, t.columns);
+    else if (plain) sweep_plainly(&job, a, b, c, t);
     else sweep_part(&job, a, b, c, t, diagonal_row, (needs){.block = next_block});
 }

@@ -29,6 +29,6 @@ void multiply_tiny(const product *p) {
         a = (panels){copy, 1, 1, vectors_for(m) * WIDTH};
         copy_transposing(p->a.at, p->a.down, copy, a.across, k, m);
     }
-    const tiling t = {height * WIDTH, product_tiles.widest[height - 1], false, false, false, NULL};
+    const tiling t = {.rows = height * WIDTH, .columns = product_tiles.widest[height - 1]};
     sweep(p, a, in_place(transposed(p->b)), p->c, t, k, p->beta, p->diagonal_row, (region){0});
 }
