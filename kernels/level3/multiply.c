@@ -51,15 +51,18 @@ static void run_block(const void *context, index_t task, index_t tasks) {
     run_piece(&piece, s->way, &s->how);
 }
 
-static grid cut_result(const product *p, direction way, index_t tasks) {
+static void cut_result(shared_product *s, index_t tasks) {
+    const product *p = &s->whole;
+    const direction way = s->way;
     /* Blocks that meet inside a column share cache lines of C, which matters only when k is short. */
     const index_t row_cost = p->a.down != 1 || p->c.columns >= tuned.pack_a ? 24 : 8;
     const index_t column_cost = 8 + 64 * WIDTH / p->a.columns;
     grid cuts = {p->c.rows, p->c.columns, p->stored, WIDTH, product_tiles.widest[strided_height(p->c.rows) - 1], 1, 1};
     if (p->c.rows > 8 * tasks * TALLEST * WIDTH) cuts.row_unit *= tuned.tile_vectors;
     if (way != DOWN_COLUMNS) cuts.row_unit = TALLEST, cuts.column_unit = way == ACROSS_ROWS ? WIDTH : cuts.column_unit;
-    attune_cut_grid(&cuts, tasks, row_cost, column_cost);
-    return cuts;
+    /* A split tile's order of summation depends on its shape, so it stays whole. */
+    attune_cut_grid(&cuts, s->how.split ? 1 : tasks, row_cost, column_cost);
+    s->cuts = cuts;
 }
 
 static crew crew_for_product(const product *p) {
@@ -118,7 +121,7 @@ static OUT_OF_LINE void multiply_in_chunks(const product *p, direction way, inde
     for (index_t j = 0; j < p->c.columns; j += columns) {
         const product *piece = &c.shared.whole;
         c.shared.whole = block_of_product(*p, 0, j, p->c.rows, columns);
-        c.shared.cuts = cut_result(piece, way, max(1, workers.threads / at_once));
+        cut_result(&c.shared, max(1, workers.threads / at_once));
         c.partial = column_major(room.at, piece->c.rows, piece->c.columns, leading);
         for (c.first_chunk = 0; c.first_chunk < chunks; c.first_chunk += at_once) {
             const index_t count = min(at_once, chunks - c.first_chunk);
@@ -170,6 +173,7 @@ void multiply_planned(const product *p) {
     const plan how = plan_for(p, way);
     const crew workers = crew_for_product(p);
     if (workers.threads == 1) return run_piece(p, way, &how);
-    const shared_product s = {*p, way, how, cut_result(p, way, tasks_for(workers))};
-    attune_run_tasks(workers, s.cuts.row_cuts * s.cuts.column_cuts, run_block, &s);
+    shared_product s = {.whole = *p, .way = way, .how = how};
+    cut_result(&s, attune_fewest_tasks(workers));
+    attune_run_equal_tasks(workers, s.cuts.row_cuts * s.cuts.column_cuts, run_block, &s);
 }

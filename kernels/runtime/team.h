@@ -31,6 +31,11 @@ INTERNAL void attune_run_team(crew workers, team_work *work, void *context);
 typedef void task_work(const void *context, index_t task, index_t tasks);
 INTERNAL void attune_run_tasks(crew workers, index_t tasks, task_work *work, const void *context);
 
+/* For work that grows when it is cut finer: one task a thread, for as long as the cores go at one pace through such
+ * tasks. A slow kind of core, or one that is busy with another program, brings back the finer cut. */
+INTERNAL index_t attune_fewest_tasks(crew workers);
+INTERNAL void attune_run_equal_tasks(crew workers, index_t tasks, task_work *work, const void *context);
+
 /* One of `tasks` nearly equal pieces, cut at multiples of `unit`. It may be empty. */
 INLINE span piece_of(index_t count, index_t unit, index_t task, index_t tasks) {
     const index_t units = pieces(count, unit);
