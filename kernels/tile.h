@@ -52,9 +52,6 @@ extern INTERNAL const tile_family product_tiles, diagonal_tiles, solve_tiles, tr
 /* For the factorisations' strips, whose height must not vary. With 16 registers, a third vector would spill. */
 enum { STRIP_VECTORS = TALLEST < 3 ? TALLEST : REGISTERS > 16 ? 3 : 2 };
 
-/* Whether so many scalars are more than the second level of cache holds. */
-INLINE bool outgrows_cache(index_t scalars) { return scalars > 3 * tuned.block_rows * tuned.block_depth; }
-
 INLINE index_t vectors_for(index_t rows) { return (index_t)((uint64_t)(rows + WIDTH - 1) / WIDTH); }
 
 /* In vectors. A few rows take a single tile. */

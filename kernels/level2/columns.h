@@ -1,6 +1,7 @@
 /* Level 2 is written once, over where column j starts and which rows it has. That covers full, banded and packed
  * storage, and their triangles. */
 #pragma once
+#include "cache.h"
 #include "strided.h"
 
 /* Element (i, j) is at[i + j * step + curve * j (j + 1) / 2], and exists where -above <= i - j <= below. */

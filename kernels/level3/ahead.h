@@ -2,7 +2,7 @@
  * would wait for each block of A. So the tiles that use one sliver fetch the next, and the last ones fetch the next
  * block. */
 #pragma once
-#include "tile.h"
+#include "cache.h"
 #include "view.h"
 
 INLINE bool is_distant(view a) { return outgrows_cache(magnitude(a.rows * a.down) + magnitude(a.columns * a.across)); }
