@@ -75,8 +75,8 @@ static OUT_OF_LINE index_t factor_in_panels(const view *a, integers pivots) {
     f.blocks = f.panels + pieces(a->columns - steps, width);
     if (a->columns == steps && 2 * steps < 3 * width) return factor_panel(&f, (span){0, steps}), f.singular;
     /* With few blocks to share and many rows, the threads do better inside each step. */
-    const bool by_rows = a->rows > 32 * a->columns && crew_for_tall(a->rows).shares > 0;
-    const crew workers = by_rows ? (crew){1, 0} : crew_for_factoring(a->rows, a->columns, 2);
+    const bool by_rows = a->rows > 32 * a->columns && crew_for_tall(a->rows).shares >= 2;
+    const crew workers = by_rows ? ALONE : crew_for_factoring(a->rows, a->columns, 2);
     if (a->rows * steps > tuned.lu_recursion * tuned.lu_recursion) attune_run_graph(workers, f.blocks, describe, &f);
     else attune_run_tasks(workers, f.blocks + f.panels - 1, run_block, &(relay){&f, {0}, {0}});
     return f.singular;

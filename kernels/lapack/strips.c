@@ -108,6 +108,6 @@ index_t cholesky_by_strips(const view *lower, bool threaded) {
     const index_t n = lower->rows;
     if (n <= 2 * STRIP_ROWS) return factor_small(lower, reciprocals);
     factoring f = {*lower, reciprocals, 0, {0}};
-    attune_run_tasks(threaded ? crew_for_factoring(n, n, 1) : (crew){1, 0}, pieces(n, STRIP_ROWS), run_share, &f);
+    attune_run_tasks(threaded ? crew_for_factoring(n, n, 1) : ALONE, pieces(n, STRIP_ROWS), run_share, &f);
     return f.failed;
 }

@@ -37,14 +37,15 @@ static void run_share(const void *context, index_t task, index_t tasks) {
 static crew cut_strips(row_block *b) {
     const banded *a = &b->a;
     b->strips = 1, b->cuts[0] = 0, b->cuts[1] = a->columns;
-    if (a->rows * a->columns < 2 * STRIP_ELEMENTS) return (crew){1, 0};
+    if (a->rows * a->columns < STRIP_ELEMENTS) return ALONE;
     index_t elements = 0;
     for (index_t j = 0; j < a->columns; j += GROUP) elements += GROUP * (end_row(a, j) - first_row(a, j));
+    if (2 * elements >= STRIP_ELEMENTS) b->strips = 2; /* early, since the second thread gains most */
     while (b->strips < MOST_STRIPS && 2 * b->strips * STRIP_ELEMENTS <= elements) b->strips *= 2;
     for (index_t strip = 1, j = 0, before = 0; strip < b->strips; b->cuts[strip++] = min(j, a->columns))
         for (; before * b->strips < strip * elements; j += GROUP) before += GROUP * (end_row(a, j) - first_row(a, j));
     b->cuts[b->strips] = a->columns;
-    return b->strips == 1 ? (crew){1, 0} : crew_for_traffic((double)elements);
+    return b->strips == 1 ? ALONE : crew_for_traffic((double)elements);
 }
 
 /* Leaves the sums for the block's rows in `sums`. */

@@ -81,7 +81,7 @@ static OUT_OF_LINE void apply_in_tiles(action what, const triangle *t, const vie
     scalar diagonal[LARGEST_solve_leaf];
     const leaf l = leaf_for(what, t, b, alpha, height, diagonal);
     const crew workers =
-        b->rows <= WIDTH ? (crew){1, 0} : crew_for(work_of(b->rows, b->columns, b->columns / 2), tuned.thread_work);
+        b->rows <= WIDTH ? ALONE : crew_for(work_of(b->rows, b->columns, b->columns / 2), tuned.thread_work);
     if (workers.threads == 1) run_share(&l, 0, 1);
     else attune_run_tasks(workers, min(vectors_for(b->rows), tasks_for(workers)), run_share, &l);
 }

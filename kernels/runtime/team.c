@@ -2,15 +2,17 @@
 #include "team.h"
 
 #ifdef _OPENMP
+#include <math.h>
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
 
 #include "float_mode.h"
+#include "habit.h"
 #include "shared.h"
 
 /* Waking or starting threads costs about this many shares of work. */
-enum { SHARES_TO_WAKE = 32, SHARES_TO_START = 512 };
+enum { SHARES_TO_WAKE = 32, SHARES_TO_START = 512, REMEMBERED_CALLS = 31 };
 #define AWAKE_SECONDS 2e-3
 
 /* libgomp keeps a team for each thread that has opened one. Only a few callers may leave theirs standing. */
@@ -81,15 +83,36 @@ static int team_size_for(crew workers) {
     return standing + (int)max(0, threads_that_start(workers.threads - standing + 1) - 1);
 }
 
-int attune_threads_for(double shares) {
+/* A call is known by its work, and by the routine that asks. */
+static habit *habit_of(const void *site, double shares) {
+    static _Thread_local struct {
+        const void *site;
+        double shares;
+        habit learnt;
+    } calls[REMEMBERED_CALLS];
+    __typeof__(&calls[0]) call = &calls[((uintptr_t)site + (uintptr_t)(shares * 0x1p20)) % REMEMBERED_CALLS];
+    if (call->site != site || call->shares != shares)
+        call->site = site, call->shares = shares, call->learnt = attune_new_habit(shares >= 2);
+    return &call->learnt;
+}
+
+/* A lone short call is over before sleeping workers arrive. One of a series wakes them for the rest. */
+static bool is_lone_call(void) {
+    const double time = omp_get_wtime(), before = own.last_wanted;
+    own.last_wanted = time;
+    return time - before > AWAKE_SECONDS;
+}
+
+crew attune_crew_for(double shares) {
     const int limit = omp_in_parallel() ? 1 : attune_thread_limit();
-    if (limit == 1) return 1;
-    /* A lone short call is over before sleeping workers arrive. One of a series wakes them for the rest. */
-    if (shares < SHARES_TO_WAKE && omp_get_wtime() - own.last_wanted > AWAKE_SECONDS) {
-        own.last_wanted = omp_get_wtime();
-        return 1;
-    }
-    return shares < limit ? (int)shares : limit;
+    const int most = (int)min(limit, max(2, (index_t)shares));
+    if (limit == 1 || shares >= SHARES_TO_WAKE) return (crew){.threads = most, .shares = shares};
+    const advice a = attune_forms_habits ? attune_follow_habit(habit_of(__builtin_return_address(0), shares))
+                                         : (advice){shares >= 2, NULL};
+    const int threads = a.more ? most : most / 2;
+    if (threads == 1 && a.best_seconds) return (crew){2, shares, a.best_seconds, true};
+    if (threads == 1 || is_lone_call()) return (crew){.threads = 1, .shares = shares};
+    return (crew){threads, shares, a.best_seconds, false};
 }
 
 static void run_parallel(int size, team_work *work, void *context) {
@@ -109,9 +132,10 @@ static void run_parallel(int size, team_work *work, void *context) {
 }
 
 void attune_run_team(crew workers, team_work *work, void *context) {
+    const double start = workers.best_seconds ? omp_get_wtime() : 0;
     /* One caller at a time has a team. The others already have a core each. */
     atomic_bool *in_use = &attune_shared()->team_in_use;
-    const bool held = workers.threads > 1 && !atomic_exchange(in_use, true);
+    const bool held = workers.threads > 1 && !workers.alone && !atomic_exchange(in_use, true);
     const int size = held ? team_size_for(workers) : 1;
     if (size > 1) {
         run_parallel(attune_shared()->last_team = own.size = size, work, context);
@@ -120,8 +144,9 @@ void attune_run_team(crew workers, team_work *work, void *context) {
     }
     if (held) atomic_store_explicit(in_use, false, memory_order_release);
     if (size == 1) work(context, 0, 1);
+    if (workers.best_seconds) *workers.best_seconds = fmin(*workers.best_seconds, omp_get_wtime() - start);
 }
 #else
-int attune_threads_for(double shares) { return (void)shares, 1; }
+crew attune_crew_for(double shares) { return (crew){.threads = 1, .shares = shares}; }
 void attune_run_team(crew workers, team_work *work, void *context) { (void)workers, work(context, 0, 1); }
 #endif

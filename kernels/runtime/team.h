@@ -4,15 +4,17 @@
 
 typedef struct {
     int threads;
-    double shares; /* the work, in units of what it takes for one more thread to pay */
+    double shares;        /* the work, in units of what it takes for one more thread to pay */
+    double *best_seconds; /* in a trial of how many threads pay: see habit.h */
+    bool alone;           /* likewise: the work is cut for two, but only the caller does it */
 } crew;
 
-INTERNAL int attune_threads_for(double shares);
+#define ALONE ((crew){.threads = 1})
+
+INTERNAL crew attune_crew_for(double shares);
 
 INLINE crew crew_for(double work, index_t work_for_a_thread) {
-    if (work < 2 * (double)work_for_a_thread) return (crew){1, 0};
-    const double shares = work / (double)work_for_a_thread;
-    return (crew){attune_threads_for(shares), shares};
+    return 2 * work < (double)work_for_a_thread ? ALONE : attune_crew_for(work / (double)work_for_a_thread);
 }
 
 /* Large work is cut finer than one task a thread, so that a slow core does not hold the others back. */

@@ -1,0 +1,21 @@
+/* Learns whether a short call that the program repeats is quicker on more threads or on fewer. A tuned threshold is
+ * right only on average: the cost of sharing depends on where the data is, and on which cores the threads have now. */
+#pragma once
+#include "base.h"
+
+typedef struct {
+    index_t calls, trial_start;
+    bool more;
+    double best_seconds[2]; /* in this trial, with fewer threads and with more */
+} habit;
+
+typedef struct {
+    bool more;
+    double *best_seconds; /* in a trial: lower this to the call's time */
+} advice;
+
+INTERNAL habit attune_new_habit(bool more);
+INTERNAL advice attune_follow_habit(habit *h);
+
+/* The tuner clears this, since it times the thresholds themselves. */
+extern INTERNAL bool attune_forms_habits;
