@@ -96,6 +96,9 @@ class InstructionSet(NamedTuple):
     fused_negated: tuple[str, ...] = ("return fused(-a, b, c);",)
     load_part: tuple[str, ...] = LANE_BY_LANE_LOAD
     store_part: tuple[str, ...] = LANE_BY_LANE_STORE
+    # The same, with a constant bound of `most` scalars. A load leaves the lanes beyond that undefined.
+    load_few: tuple[str, ...] = ()
+    store_few: tuple[str, ...] = ()
     choose: tuple[str, ...] = CHOOSE_BY_BITS  # a in the lanes to keep, b in the others
     fused_where: tuple[str, ...] = ("return choose(keep, fused(a, b, c), c);",)
     larger: tuple[str, ...] = LARGER_BY_BITS  # a > b ? a : b
@@ -133,6 +136,15 @@ INSTRUCTION_SETS = {
             fused_negated=("return _mm512_fnmadd_{x}(a, b, c);",),
             load_part=("return _mm512_maskz_loadu_{x}(keep, p);",),
             store_part=("_mm512_mask_storeu_{x}(p, keep, v);",),
+            # A whole vector's reach crosses a cache line, and overlaps its neighbours, even where it is masked off.
+            load_few=(
+                "if (4 * most <= WIDTH) return _mm512_cast{x}128_{x}512(_mm_maskz_loadu_{x}(keep, p));",
+                "if (2 * most <= WIDTH) return _mm512_cast{x}256_{x}512(_mm256_maskz_loadu_{x}(keep, p));",
+            ),
+            store_few=(
+                "if (4 * most <= WIDTH) return _mm_mask_storeu_{x}(p, keep, _mm512_cast{x}512_{x}128(v));",
+                "if (2 * most <= WIDTH) return _mm256_mask_storeu_{x}(p, keep, _mm512_cast{x}512_{x}256(v));",
+            ),
             choose=("return _mm512_mask_blend_{x}(keep, b, a);",),
             fused_where=("return _mm512_mask3_fmadd_{x}(a, b, c, keep);",),
             larger=("return _mm512_max_{x}(a, b);",),

@@ -81,6 +81,18 @@ def add_from_table(code: Code, target: Target) -> None:
         "real *p = (real *)to;",
         *spell(isa.store_part),
     )
+    function(
+        code,
+        "vector load_few(const void *p, lane_mask keep, int most UNUSED)",
+        *spell(isa.load_few),
+        "return load_part(p, keep);",
+    )
+    function(
+        code,
+        "void store_few(void *p, lane_mask keep, vector v, int most UNUSED)",
+        *spell(isa.store_few),
+        "store_part(p, keep, v);",
+    )
 
 
 def add_complex_shuffles(code: Code, target: Target) -> None:

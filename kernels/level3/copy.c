@@ -26,12 +26,12 @@ INLINE void transpose_patch(transfer t, index_t rows, index_t columns, int most_
     const lane_mask loaded = first_scalars(rows), stored = first_scalars(columns);
     vector v[WIDTH];
     UNROLLED for (int j = 0; j < WIDTH; j++) {
-        v[j] = j < most_columns && j < columns ? load_part(t.from, loaded) : splat(0);
+        v[j] = j < most_columns && j < columns ? load_few(t.from, loaded, most_rows) : splat(0);
         if (j + 1 < most_columns && j + 1 < columns) t.from += t.from_next;
     }
     transpose_square(v);
     UNROLLED for (int i = 0; i < most_rows; i++) {
-        if (i == 0 || i < rows) store_part(t.to, stored, v[i]);
+        if (i == 0 || i < rows) store_few(t.to, stored, v[i], most_columns);
         if (i + 1 < rows) t.to += t.to_next;
     }
 }
