@@ -48,6 +48,18 @@ TEST(level1_repeats_exactly) {
     repeats_exactly(sum_case, 1, 900, 1), repeats_exactly(sum_case, 1, 10000 * WIDTH, 1);
 }
 
+TEST(trials_of_more_and_fewer_threads_keep_the_bits) {
+    test_case *const cases[] = {gemm_case, trsm_case, gemv_case, ger_case};
+    const int size[] = {70, 70, 20};
+    attune_set_num_threads(4);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        for (index_t shares = 1; shares <= 5; shares += 4) {
+            tuned.thread_traffic = size[0] * size[1] / WIDTH / shares, tuned.thread_work = 30 * tuned.thread_traffic;
+            const uint64_t first = bits_of(cases[i], size, 5, 0);
+            for (int call = 0; call < 32; call++) CHECK(bits_of(cases[i], size, 5, 0) == first);
+        }
+}
+
 TEST(workers_round_as_the_caller_does_and_report_exceptions) {
     const int size[] = {90, 90, 40};
     tuned.thread_work = 1, attune_set_num_threads(4);

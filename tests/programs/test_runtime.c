@@ -1,9 +1,11 @@
 /* How work is cut up, and how many threads a machine has room for, on machines much larger than this one. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "../library/check.h"
 #include "runtime/cores.h"
+#include "runtime/habit.h"
 #include "runtime/partition.h"
 
 static index_t elements(part stored, grid_block b) {
@@ -35,6 +37,32 @@ TEST(blocks_are_balanced_for_many_threads) {
         for (part stored = WHOLE; stored <= UPPER; stored++) CHECK(imbalance(6000, 6000, stored, counts[i]) < 1.1);
         CHECK(imbalance(100000, 10, WHOLE, counts[i]) < 1.1 && imbalance(10, 100000, WHOLE, counts[i]) < 1.1);
     }
+}
+
+/* Returns how many of the calls had more threads. */
+static int repeat_call(habit *h, int calls, double with_fewer, double with_more) {
+    int with_more_threads = 0;
+    for (int call = 0; call < calls; call++) {
+        const advice a = attune_follow_habit(h);
+        const double interruption = call % 5 == 0 ? 100 : 0;
+        if (a.best_seconds) *a.best_seconds = fmin(*a.best_seconds, interruption + (a.more ? with_more : with_fewer));
+        with_more_threads += a.more;
+    }
+    return with_more_threads;
+}
+
+TEST(a_repeated_call_finds_the_quicker_way_and_follows_a_change) {
+    habit h = attune_new_habit(false);
+    CHECK(repeat_call(&h, 10, 2, 1) == 0);
+    CHECK(repeat_call(&h, 100000, 2, 1) > 99900);
+    repeat_call(&h, 40000, 1, 2);
+    CHECK(repeat_call(&h, 100000, 1, 2) < 100);
+}
+
+TEST(a_trial_without_timings_changes_no_habit) {
+    habit h = attune_new_habit(true);
+    for (int call = 0; call < 1000; call++) attune_follow_habit(&h);
+    CHECK(h.more);
 }
 
 static char root[] = "build/tests/machine-XXXXXX";
