@@ -16,7 +16,7 @@ build/lib/libattune.so: build/lib/libattune.so.0
 
 # It has a name of its own, so that it also loads in a program that already has another libblas.so.3.
 build/staged/libattune.so.0: $(KMEANS_OBJECTS) build/obj/gen/s/tuned.o build/staged/libblas.so.3 \
-    $(addprefix build/obj/kernels/runtime/,cores.o guard.o tasks.o team.o thread_limit.o)
+    $(addprefix build/obj/kernels/runtime/,cores.o guard.o habit.o tasks.o team.o thread_limit.o)
 	$(call link,-shared -Xlinker -soname=libattune.so.0 $(BESIDE_LIBBLAS) $(LIBRARY_LIBS))
 
 # The commands look for the libraries beside themselves, as installed and then as built, ahead of LD_LIBRARY_PATH.
