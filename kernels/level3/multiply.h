@@ -31,10 +31,12 @@ INLINE double work_of(index_t m, index_t n, index_t k) {
 }
 
 #define multiply_tiny TYPED(multiply_tiny)
+#define multiply_few_rows TYPED(multiply_few_rows)
 #define multiply_planned TYPED(multiply_planned)
 #define scale_and_add TYPED(scale_and_add)
-INTERNAL void multiply_tiny(const product *p);    /* needs c.down = 1, no size 0, alpha not 0, and a small A */
-INTERNAL void multiply_planned(const product *p); /* needs c.down = 1 */
+INTERNAL void multiply_tiny(const product *p);     /* needs c.down = 1, no size 0, alpha not 0, and a small A */
+INTERNAL void multiply_few_rows(const product *p); /* likewise, with a tiny B; it may sum in another order */
+INTERNAL void multiply_planned(const product *p);  /* needs c.down = 1 */
 
 /* C = beta C + the addend, if there is one. Both are column-major. */
 INTERNAL void scale_and_add(const view *c, part stored, index_t diagonal_row, scalar beta, const scalar *addend,
@@ -77,15 +79,23 @@ INLINE void sweep_one_row(tile_job *job, const scalar *a, view b, view c) {
 
 INLINE bool is_tiny(index_t size) { return (uint64_t)size - 1 < (uint64_t)tuned.tiny_size; }
 
+/* Vectors down C's columns would be partly empty, for long enough that another direction may pay. */
+INLINE bool wastes_lanes(view a, view b) {
+    return a.rows > 0 && 4 * a.rows < 3 * WIDTH && b.rows >= 2 * MOST_COLUMNS &&
+           (a.down != 1 || b.columns >= MOST_COLUMNS);
+}
+
 /* A product is never copied whole here, since the compiler would do that through memory. */
 INLINE void multiply(product p) {
     const bool kept = p.c.down == 1;
     const view a = kept ? p.a : transposed(p.b), b = kept ? p.b : transposed(p.a), c = kept ? p.c : transposed(p.c);
     const bool tiny_b = is_tiny(b.rows) && is_tiny(b.columns) && p.alpha != 0;
-    if (tiny_b && p.stored == WHOLE && a.down == 1 && c.rows > 0 && c.rows <= TALLEST * WIDTH) {
+    const bool few_rows = tiny_b && wastes_lanes(a, b);
+    if (tiny_b && !few_rows && p.stored == WHOLE && a.down == 1 && c.rows > 0 && c.rows <= TALLEST * WIDTH) {
         tile_job job = job_of(a, b, c, p.alpha, p.beta, WHOLE);
         return sweep_one_row(&job, a.at, b, c);
     }
-    (tiny_b && is_tiny(c.rows) ? multiply_tiny : multiply_planned)(&(product){
-        a, b, c, p.alpha, p.beta, kept ? p.stored : flipped(p.stored), kept ? p.diagonal_row : -p.diagonal_row});
+    void (*run)(const product *) = tiny_b && is_tiny(c.rows) ? multiply_tiny : multiply_planned;
+    (few_rows ? multiply_few_rows : run)(&(product){a, b, c, p.alpha, p.beta, kept ? p.stored : flipped(p.stored),
+                                                    kept ? p.diagonal_row : -p.diagonal_row});
 }

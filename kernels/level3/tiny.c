@@ -16,7 +16,8 @@ static OUT_OF_LINE void multiply_tiny_turned(const product *p) {
 INLINE bool turning_c_pays(const product *p) {
     const index_t m = p->c.rows, n = p->c.columns, k = p->a.columns, turn = 5 * WIDTH * vectors_for(m);
     if (p->b.across != 1 || p->stored != WHOLE || n > TALLEST * WIDTH || m > LARGEST_tiny_size) return false;
-    return vectors_for(n) * (m * k + turn * (p->beta == 0 ? 1 : 2)) < vectors_for(m) * n * k + turn * vectors_for(k);
+    return vectors_for(n) * (m * k + turn * (p->beta == 0 ? 1 : 2)) <
+           vectors_for(m) * n * k + (p->a.down == 1 ? 0 : turn * vectors_for(k));
 }
 
 void multiply_tiny(const product *p) {
@@ -31,4 +32,31 @@ void multiply_tiny(const product *p) {
     }
     const tiling t = {.rows = height * WIDTH, .columns = product_tiles.widest[height - 1]};
     sweep(p, a, in_place(transposed(p->b)), p->c, t, k, p->beta, p->diagonal_row, (region){0});
+}
+
+static OUT_OF_LINE void multiply_tiny_by_dots(const product *p) {
+    _Alignas(vector) scalar copy[WIDTH * LARGEST_tiny_size];
+    const index_t k = p->a.columns;
+    panels a = in_place(p->a);
+    if (p->a.across != 1) {
+        a = (panels){copy, vectors_for(k) * WIDTH, vectors_for(k) * WIDTH, 1};
+        copy_transposing(p->a.at, p->a.across, copy, a.down, p->c.rows, k);
+    }
+    const tiling t = {.rows = TALLEST, .columns = dot_tiles.widest[TALLEST - 1], .dots = true};
+    sweep(p, a, in_place(transposed(p->b)), p->c, t, k, p->beta, p->diagonal_row, (region){0});
+}
+
+/* In hundredths of a multiply-add. A tile one vector high loads B for each, and waits unless it is wide. */
+INLINE bool dots_pay(const product *p) {
+    const index_t m = p->c.rows, n = p->c.columns, k = p->a.columns;
+    const index_t turn = tuned.transpose_cost * WIDTH * vectors_for(k);
+    const index_t along = m * n * (PARTS * tuned.dot_step_cost * vectors_for(k) + tuned.dot_end_cost),
+                  down = 125 * max(PARTS * n, MOST_COLUMNS) * k;
+    return p->b.down == 1 && (p->a.across == 1 ? along < down + turn : along + 2 * turn < down);
+}
+
+void multiply_few_rows(const product *p) {
+    if (dots_pay(p)) multiply_tiny_by_dots(p);
+    else if (turning_c_pays(p)) multiply_tiny_turned(p);
+    else multiply_tiny(p);
 }

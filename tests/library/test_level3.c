@@ -13,6 +13,14 @@ static void every_size_through_two_tiles(test_case *run) {
             }
 }
 
+static void tiny_shapes_with_few_rows(test_case *run) {
+    for (int turn = 0; turn < repeats(1000); turn++) {
+        const int few = between(1, WIDTH), any = between(1, LARGEST_tiny_size);
+        tuned.dot_end_cost = turn % 3 ? 0 : 500;
+        run(turn % 2 ? few : any, turn % 2 ? any : few, between(1, LARGEST_tiny_size));
+    }
+}
+
 static void forced_blocks(test_case *run) {
     for (int turn = 0; turn < repeats(400); turn++) {
         force_random_settings();
@@ -33,6 +41,7 @@ static void thin_and_large_shapes(test_case *run) {
 
 #define TESTS_FOR(routine)                                                                                             \
     TEST(routine##_every_size_through_two_tiles) { every_size_through_two_tiles(routine##_case); }                     \
+    TEST(routine##_tiny_shapes_with_few_rows) { tiny_shapes_with_few_rows(routine##_case); }                           \
     TEST(routine##_forced_blocks) { forced_blocks(routine##_case); }                                                   \
     TEST(routine##_thin_and_large_shapes) { thin_and_large_shapes(routine##_case); }
 
