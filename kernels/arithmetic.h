@@ -36,6 +36,7 @@ INLINE sum add_lanewise(sum s, vector a, vector b) { return fused(a, b, s); }
 INLINE sum add_product_where(lane_mask keep, sum s, vector a, factor b) { return fused_where(keep, a, b, s); }
 
 INLINE vector repeated(scalar x) { return splat(x); }
+INLINE vector placed_first(scalar x) { return (vector){x}; }
 INLINE scalar first_scalar(vector v) { return v[0]; }
 INLINE vector sizes(vector v) { return absolutes(v); }
 INLINE vector conjugating(bool wanted) { return (void)wanted, splat(1); }
@@ -74,6 +75,7 @@ INLINE sum add_product_where(lane_mask keep, sum s, vector a, factor b) {
 }
 
 INLINE vector repeated(scalar x) { return alternate(real_part(x), imaginary_part(x)); }
+INLINE vector placed_first(scalar x) { return (vector){real_part(x), imaginary_part(x)}; }
 INLINE scalar first_scalar(vector v) { return from_parts(v[0], v[1]); }
 INLINE vector sizes(vector v) { return absolutes(v) + swap_parts(absolutes(v)); }
 INLINE vector conjugating(bool wanted) { return alternate(1, wanted ? -1 : 1); }

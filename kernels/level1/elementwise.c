@@ -32,9 +32,9 @@ INLINE void apply_to_vectors(operation *op, int uses, factors f, scalar *x, scal
 
 INLINE void apply(operation *op, int uses, factors f, TWO_VECTORS) {
     if (__builtin_expect(x_step != 1 || y_step != 1, 0)) {
-        for (index_t i = 0; i < n; i++) {
-            const pair p = op(
-                (pair){repeated(uses & READS_X ? x[i * x_step] : 0), repeated(uses & READS_Y ? y[i * y_step] : 0)}, f);
+        _Pragma("GCC unroll 4") for (index_t i = 0; i < n; i++) {
+            const scalar from_x = uses & READS_X ? x[i * x_step] : 0, from_y = uses & READS_Y ? y[i * y_step] : 0;
+            const pair p = op((pair){placed_first(from_x), placed_first(from_y)}, f);
             if (uses & WRITES_X) x[i * x_step] = first_scalar(p.x);
             if (uses & WRITES_Y) y[i * y_step] = first_scalar(p.y);
         }

@@ -18,11 +18,19 @@ index_t largest_entry(ONE_VECTOR) {
     if (n < 1) return 0;
     real best = size_of(x[0]);
     index_t where = 0;
-    for (index_t i = 0; i < n; i += x_step == 1 ? BLOCK : 1) {
-        const real size = x_step == 1 ? largest_size(x + i, min(BLOCK, n - i)) : size_of(x[i * x_step]);
+    if (x_step != 1) {
+        _Pragma("GCC unroll 4") for (index_t i = 1; i < n; i++) {
+            if (__builtin_expect(!(size_of(x[i * x_step]) > best), 1)) continue;
+            best = size_of(x[i * x_step]), where = i;
+            __asm__(""); /* keeps the branch: a conditional move would make each element wait for the last */
+        }
+        return where + 1;
+    }
+    for (index_t i = 0; i < n; i += BLOCK) {
+        const real size = largest_size(x + i, min(BLOCK, n - i));
         if (size > best) best = size, where = i;
     }
-    if (x_step != 1 || __builtin_isnan(best)) return where + 1;
+    if (__builtin_isnan(best)) return where + 1;
     for (; where < n; where += WIDTH) {
         const lane_mask found =
             equal_lanes(sizes(load_part(x + where, first_scalars(min(WIDTH, n - where)))), splat(best));
