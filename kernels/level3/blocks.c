@@ -25,6 +25,13 @@ INLINE region next_of_a(const product *p, const plan *how, span rows, index_t ro
                                wraps ? min(p->a.columns, k + how->depth) : k));
 }
 
+/* Short tiles have no time to spare for fetching a C that is in the last cache. */
+INLINE bool worth_fetching_c(const product *p, const plan *how) {
+    if (how->dots || !is_distant(p->c)) return false;
+    const index_t stored = p->c.rows * p->c.columns / (p->stored == WHOLE ? 1 : 2);
+    return how->depth > tuned.stream_depth || how->streams_a || 3 * stored > 2 * tuned.stream_size;
+}
+
 static void multiply_in_split_tile(const product *p) {
     tile_job job = job_of(p->a, p->b, p->c, p->alpha, p->beta, p->stored);
     job.diagonal_row = p->diagonal_row;
@@ -42,9 +49,8 @@ void multiply_blocks(const product *p, const plan *planned) {
     scalar *a_copy = room.at, *b_copy = a_copy + scratch_wanted(&only_a) / sizeof(scalar);
     const bool winner = !how.dots && how.pack_a && how.depth >= 2 * WALK_RUN &&
                         how.tile_rows == tuned.tile_vectors * WIDTH && how.tile_columns == tuned.tile_columns;
-    const bool fetches_c = !how.dots && (how.depth > tuned.stream_depth || how.streams_a) && is_distant(p->c);
-    const tiling t = {how.tile_rows, how.tile_columns, how.dots,
-                      how.pack_b,    fetches_c,        winner ? tuned.packed_tile : NULL};
+    const tiling t = {how.tile_rows, how.tile_columns,          how.dots,
+                      how.pack_b,    worth_fetching_c(p, &how), winner ? tuned.packed_tile : NULL};
 
     for (index_t j = 0; j < p->c.columns; j += how.block_columns) {
         const view c = columns_from(p->c, j, how.block_columns);

@@ -49,6 +49,7 @@ INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, inde
     const bool shares = !t.whole && ahead.block.runs > 0;
     const index_t share =
         shares ? ahead.block.runs * ahead.block.length / pieces(c.rows, t.rows) / pieces(c.columns, t.columns) + 1 : 0;
+    const index_t lead = job->depth <= tuned.stream_depth ? STREAM_LEAD * t.rows : 0;
     for (index_t j = 0, columns; j < end_column; j += columns) {
         columns = next_width(c.columns - j, t);
         const index_t top = diagonal_row + j, bottom = top + columns - 1;
@@ -64,8 +65,7 @@ INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, inde
                         : t.dots ? dot_tiles.shapes[rows - 1][columns - 1]
                                  : family->shapes[vectors_for(rows) - 1][columns - 1];
             if (whole) job->ahead = next_walk(&ahead, job, j);
-            else if (t.fetches_c)
-                fetch_result(c.at + i + j * c.across + (share ? STREAM_LEAD * t.rows : 0), c.across, rows, columns);
+            else if (t.fetches_c) fetch_result(c.at + i + j * c.across + lead, c.across, rows, columns);
             fetch_from(&ahead.block, share);
             job->diagonal_row = top - i;
             run(job, a.at + panel * a.start + (i - panel) * a.down, b.at + j * b.start, c.at + i + j * c.across, rows);
