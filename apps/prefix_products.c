@@ -5,6 +5,8 @@
 #include "base.h"
 #include "cblas.h"
 
+enum { AHEAD = 4096 }; /* bytes */
+
 EXPORTED attune_status attune_prefix_products(attune_type type, int64_t count, int order, const void *matrices,
                                               void *products) {
     if ((type != ATTUNE_FLOAT && type != ATTUNE_DOUBLE) || count < 0 || order < 1) return ATTUNE_BAD_ARGUMENT;
@@ -16,6 +18,9 @@ EXPORTED attune_status attune_prefix_products(attune_type type, int64_t count, i
     for (int64_t i = 1; i < count; i++) {
         const void *before = (const char *)products + (i - 1) * bytes, *next = (const char *)matrices + i * bytes;
         void *product = (char *)products + i * bytes;
+        /* The next product cannot start until this one's stores are done, so they must not miss the cache. */
+        for (size_t byte = 0; bytes <= AHEAD && byte < bytes; byte += CACHE_LINE)
+            fetch(product, AHEAD + byte), fetch(next, AHEAD + byte);
         if (type == ATTUNE_FLOAT)
             cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, order, order, order, 1, before, order, next, order,
                         0, product, order);
