@@ -128,4 +128,4 @@ def takeaway_source(target: Target, routine: str, block: int, order_text: str, s
         add_loops(code, nest, order, [body.replace("\n", "\n" + " " * 16) for body in kernel.bodies])
     generated = {"vector.h": vectors.vector_header(target), "settings.h": settings.settings_header()}
     text = with_headers_inlined(code.text(), generated, set(), HERE)
-    return re.sub(r"(?m)^extern INTERNAL .*\n", "", text).replace("\nconst tile_family", "\nstatic const tile_family")
+    return re.sub(r"\nextern INTERNAL [^;]*;", "", text).replace("\nconst tile_family", "\nstatic const tile_family")
