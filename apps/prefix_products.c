@@ -5,7 +5,7 @@
 #include "base.h"
 #include "cblas.h"
 
-enum { AHEAD = 4096 }; /* bytes */
+constexpr int AHEAD = 4096; /* bytes */
 
 EXPORTED attune_status attune_prefix_products(attune_type type, int64_t count, int order, const void *matrices,
                                               void *products) {

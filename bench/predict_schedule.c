@@ -68,7 +68,7 @@ static void time_and_note(graph *g, task work, uses used) {
 static double play_out(void) {
     double free_at[64] = {0}, end = 0;
     for (int done = 0; done < node_count; done++) {
-        node *next = NULL;
+        node *next = nullptr;
         for (node *n = nodes; n < nodes + node_count; n++)
             if (n->waiting == 0 && (!next || n->ready < next->ready)) next = n;
         if (!next) errx(1, "the graph has a cycle");
@@ -90,7 +90,7 @@ void attune_run_graph(crew workers, index_t count, void (*describe)(graph *g, vo
     if (!(blocks = calloc(count, sizeof *blocks))) err(1, "out of memory");
     for (index_t b = 0; b < count; b++) blocks[b].writer = -1;
     node_count = 0;
-    describe(&(graph){cores, time_and_note, NULL}, context);
+    describe(&(graph){cores, time_and_note, nullptr}, context);
     predicted = play_out();
     for (index_t b = 0; b < count; b++) free(blocks[b].readers);
     free(blocks);
@@ -114,7 +114,7 @@ int main(int argc, char **argv) {
     puts("Predicted efficiency: the time on one core, over cores times the simulated time");
     for (int i = 1; i < argc; i++)
         for (int cholesky = 1; cholesky >= 0; cholesky--) {
-            const int n = (int)strtol(argv[i], NULL, 10);
+            const int n = (int)strtol(argv[i], nullptr, 10);
             if (n < 2000 || n > 50000) errx(2, "the order must be from 2000 to 50000");
             cores = 1;
             const double alone = factor(cholesky, n);

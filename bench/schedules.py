@@ -1,7 +1,5 @@
 """Compares the three MPI schedules. Arguments: the attune-mpi program, then mpirun and its options."""
 
-from __future__ import annotations
-
 import array
 import json
 import os

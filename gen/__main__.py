@@ -1,7 +1,5 @@
 """The generator's commands. explain and kernel are for users; configure, make and the tuner run the rest."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import platform

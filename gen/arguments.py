@@ -1,7 +1,5 @@
 """The kinds of argument that routines take, with the checks and views that go with each."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 FLAGS = {"transposition": "CBLAS_TRANSPOSE", "part": "CBLAS_UPLO", "side": "CBLAS_SIDE", "diagonal": "CBLAS_DIAG"}

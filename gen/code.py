@@ -1,7 +1,5 @@
 """Collects indented C and writes it to files."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path

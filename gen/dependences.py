@@ -1,16 +1,14 @@
 """Finds the dependences of a loop nest with affine subscripts, and from them what may be done to its loops."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import product
 from math import gcd
-from typing import Dict, NamedTuple
+from typing import NamedTuple
 
-Affine = Dict[str, int]  # a coefficient for each name; the constant has the name "1"
+Affine = dict[str, int]  # a coefficient for each name; the constant has the name "1"
 
 
 class Statement(NamedTuple):

@@ -1,7 +1,5 @@
 """Settles, for configure, which instruction set and machine a build is for."""
 
-from __future__ import annotations
-
 import platform
 from pathlib import Path
 

@@ -4,8 +4,6 @@ Points and centres are 16-bit integers, two coordinates to a lane, so the arithm
 takes every centre in turn, a few at a time, and ends in a running minimum. apps/kmeans/tiles.h defines the arguments.
 """
 
-from __future__ import annotations
-
 from .code import Code
 from .isa import InstructionSet, PairProduct
 from .tiles import plus
@@ -36,7 +34,7 @@ def add_tile(code: Code, name: str, product: str, vectors: int, centres: int) ->
         f"static void {name}(const centre_table *table, const words *points, ranking *ranks, words *scores)"
     ):
         code.add("const int32_t *centres = table->pairs;", "const index_t depth = table->depth, count = table->count;")
-        code.add("if (depth < 1) __builtin_unreachable();", "index_t first = 0;")
+        code.add("if (depth < 1) unreachable();", "index_t first = 0;")
         code.listed("ranking ", (f"r{v} = no_ranking()" for v in range(vectors)), ";")
         for opening, fetching in ((f"if ({centres} <= count)", True), (f"while (first + {centres} <= count)", False)):
             with code.block(opening):

@@ -1,7 +1,5 @@
 """Writes the entry points. Each routine has one check and one body; a front only decodes and delivers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from .arguments import FLAGS, Argument, Routine
@@ -16,7 +14,7 @@ RESULTS = {"position": "index_t", "info": "index_t"}
 def inner_parameters(routine: Routine, used: bool = True) -> list[str]:
     def spell(kind: str, name: str) -> str:
         kind = "integers" if "index *" in kind else kind.replace("index", "index_t")
-        return declaration(kind, name) + ("" if used else " UNUSED")
+        return declaration(kind, name) + ("" if used else " [[maybe_unused]]")
 
     return [spell("bool", "row_major"), *(spell(a.type, a.name) for a in routine.arguments)]
 
@@ -37,7 +35,7 @@ def add_body(code: Code, routine: Routine, name: str) -> None:
     shown = [a for a in routine.arguments if a.type in FLAGS or a.type == "index"]
     layout = "".join(f" {a.name}=%{'c' if a.type in FLAGS else 'lld'}" for a in shown)
     values = [f"{a.type}_letter({a.name})" if a.type in FLAGS else f"(long long){a.name}" for a in shown]
-    code.listed(f"static COLD {result} logged_{name}(", inner_parameters(routine), ")")
+    code.listed(f"COLD static {result} logged_{name}(", inner_parameters(routine), ")")
     with code.block(""):
         code.add("const double began = attune_call_begins();")
         opening = f"{f'const {result} result = ' * gives}run_{name}(row_major, "
@@ -77,7 +75,7 @@ def add_grouped_gemm(code: Code, precision: Precision, width: Width) -> None:
             return f"{argument.type}_from_cblas({argument.name}[g])"
         if argument.type == "scalar":
             return f"((const scalar *){argument.name})[g]"
-        return "NULL" if argument.type.endswith("*") else f"{argument.name}[g]"
+        return "nullptr" if argument.type.endswith("*") else f"{argument.name}[g]"
 
     arguments = ["layout == CblasRowMajor", *map(of_group, GEMM.arguments)]
     count = len(GEMM.arguments) + 2

@@ -1,7 +1,5 @@
 """Writes the public headers that declare the fronts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 

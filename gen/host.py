@@ -1,7 +1,5 @@
 """What the operating system declares about the processor. Nothing here is timed."""
 
-from __future__ import annotations
-
 import platform
 import re
 from pathlib import Path

@@ -4,8 +4,6 @@ Arithmetic and shuffles use the compiler's vector extensions, so an entry spells
 In the templates, {x} is the x86 suffix (ps, pd), {bits} the size of a real and {each_lane} a loop over lanes.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 
@@ -144,11 +142,11 @@ INSTRUCTION_SETS = {
             # Without the asm, gcc stores the part with a masked vextract, which faults on lanes that are off.
             store_few=(
                 "if (4 * most <= WIDTH) {{",
-                "    __auto_type part = _mm512_cast{x}512_{x}128(v);",
+                "    auto part = _mm512_cast{x}512_{x}128(v);",
                 '    __asm__("" : "+v"(part));',
                 "    return _mm_mask_storeu_{x}(p, keep, part);",
                 "}} else if (2 * most <= WIDTH) {{",
-                "    __auto_type part = _mm512_cast{x}512_{x}256(v);",
+                "    auto part = _mm512_cast{x}512_{x}256(v);",
                 '    __asm__("" : "+v"(part));',
                 "    return _mm256_mask_storeu_{x}(p, keep, part);",
                 "}}",

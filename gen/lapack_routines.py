@@ -1,7 +1,5 @@
 """The LAPACK routines that the library has its own code for."""
 
-from __future__ import annotations
-
 from .arguments import DIAG, UPLO, Argument, Routine, array, matrix, numbers, prefixed, sizes, trans
 
 

@@ -1,7 +1,5 @@
 """GEMM, SYRK and TRSM as loop nests, and the C loops for any legal order of them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack

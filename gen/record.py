@@ -1,7 +1,5 @@
 """Reads a tuning record, and says what is wrong with one that cannot be used."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 from typing import Any

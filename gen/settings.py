@@ -4,17 +4,15 @@ The model: a product blocked at b moves about 1/b words a flop, so b should be a
 with a block of each of A, B and C in it, 3 b^2 <= M.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import isqrt
-from typing import Dict, NamedTuple
+from typing import NamedTuple
 
 from .code import Code
 from .isa import MOST_COLUMNS, MOST_VECTORS, Target
 from .tiles import add_packed_tile
 
-Values = Dict[str, int]
+Values = dict[str, int]
 NEVER = 1 << 20
 
 

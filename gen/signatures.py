@@ -1,7 +1,5 @@
 """How each routine looks from Fortran and from CBLAS, with 32-bit and 64-bit integers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,6 +1,6 @@
 /* Runs one block through the tiles. gen/takeaway.py copies this into a stand-alone kernel. */
 
-enum { TILE_ROWS = TALLEST * WIDTH };
+constexpr int TILE_ROWS = TALLEST * WIDTH;
 
 INLINE index_t block_size(index_t whole, index_t number) { return min(BLOCK, whole - number * BLOCK); }
 

@@ -1,7 +1,5 @@
 """Writes one kernel as a C file that needs nothing else: the library's tiles, under a nest over blocks."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -118,7 +116,7 @@ def takeaway_source(target: Target, routine: str, block: int, order_text: str, s
     code.add(" * - Matrices are column-major, and each leading dimension is at least the number of rows.")
     code.add(" * - No size is negative, and the output overlaps no input. Nothing is checked.")
     flags = "".join(f" -m{feature}" for feature in isa.features)
-    code.add(f" * - Compile with gcc or clang for {isa.name}, with -O2{flags}", " *   and never with -ffast-math. */")
+    code.add(f" * - Compile as C23 with GCC or Clang for {isa.name}, with -O2{flags}", " *   and never with -ffast-math. */")
     code.add(f"#define PRECISION_{precision.letter}", f"enum {{ BLOCK = {block} }};", '#include "reciprocal.h"')
     code.add(*(tiles.family_source(target, kind) for kind in kernel.kinds), (HERE / "takeaway.h").read_text())
     with code.block(f"void {name}({parameters})"):
@@ -128,4 +126,4 @@ def takeaway_source(target: Target, routine: str, block: int, order_text: str, s
         add_loops(code, nest, order, [body.replace("\n", "\n" + " " * 16) for body in kernel.bodies])
     generated = {"vector.h": vectors.vector_header(target), "settings.h": settings.settings_header()}
     text = with_headers_inlined(code.text(), generated, set(), HERE)
-    return re.sub(r"\nextern INTERNAL [^;]*;", "", text).replace("\nconst tile_family", "\nstatic const tile_family")
+    return re.sub(r"\nINTERNAL extern [^;]*;", "", text).replace("\nconst tile_family", "\nstatic const tile_family")

@@ -12,8 +12,6 @@
 kernels/arithmetic.h hides the difference between real and complex, and kernels/tile.h defines the arguments.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from itertools import product
@@ -289,7 +287,7 @@ def family_source(target: Target, kind: str) -> str:
         code.add(f".widest = {{{', '.join(map(str, widest.values()))}}},")
         with code.block(".shapes =", "},"):
             for row in names.values():
-                code.listed("{", row or ["NULL"], "},")
+                code.listed("{", row or ["nullptr"], "},")
     return code.text()
 
 

@@ -1,7 +1,5 @@
 """Writes vector.h: the few operations on vectors from which every kernel is built."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Iterable
 
@@ -10,7 +8,7 @@ from .isa import INSTRUCTION_SETS, MOST_COLUMNS, Target
 
 
 def shuffle(first: str, second: str, lanes: Iterable[int]) -> str:
-    return f"SHUFFLE({first}, {second}, {', '.join(map(str, lanes))})"
+    return f"__builtin_shufflevector({first}, {second}, {', '.join(map(str, lanes))})"
 
 
 def lanes_of(target: Target, scalars: Iterable[int]) -> list[int]:
@@ -83,13 +81,13 @@ def add_from_table(code: Code, target: Target) -> None:
     )
     function(
         code,
-        "vector load_few(const void *p, lane_mask keep, int most UNUSED)",
+        "vector load_few(const void *p, lane_mask keep, int most [[maybe_unused]])",
         *spell(isa.load_few),
         "return load_part(p, keep);",
     )
     function(
         code,
-        "void store_few(void *p, lane_mask keep, vector v, int most UNUSED)",
+        "void store_few(void *p, lane_mask keep, vector v, int most [[maybe_unused]])",
         *spell(isa.store_few),
         "store_part(p, keep, v);",
     )
@@ -114,7 +112,7 @@ def add_triangle_masks(code: Code, target: Target) -> None:
         masks = (
             sum(stored(lane // parts, row) << lane for lane in range(target.lanes)) for row in range(-reach, reach)
         )
-        code.listed(f"static const short_mask {name}[] UNUSED = {{", map(hex, masks), "};")
+        code.listed(f"[[maybe_unused]] static const short_mask {name}[] = {{", map(hex, masks), "};")
 
 
 def add_fold(code: Code, target: Target) -> None:
@@ -181,12 +179,6 @@ def vector_header(target: Target) -> str:
         f"typedef lane_number lane_numbers __attribute__(({size}));",
         f"#define EACH_LANE ((lane_numbers){{{', '.join(map(str, range(target.lanes)))}}})",
         "typedef uint64_t lane_mask; /* a bit for each lane; bits past LANES belong to the vectors that follow */",
-        "",
-        "#ifdef __clang__",
-        "#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)",
-        "#else",
-        "#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (lane_numbers){__VA_ARGS__})",
-        "#endif",
     )
     tie = f'"+{isa.register}"(v)' if isa.register else ""
     code.add("", "/* Keeps the compiler from loading so far ahead of this vector that it runs out of registers. */")

@@ -11,7 +11,7 @@ INLINE vector absolutes(vector v) { return (vector)((lane_numbers)v & ~(lane_num
 
 INLINE lane_numbers all_numbered(lane_number n) { return (lane_numbers){0} + n; }
 
-enum { IMAGINARY_LANES = PARTS == 2 ? 0xaaaa : 0 };
+constexpr int IMAGINARY_LANES = PARTS == 2 ? 0xaaaa : 0;
 
 /* Adds up each of `count` vectors, where count is a constant, into the scalars of the first few. */
 INLINE void fold_each(vector *v, int count) {

@@ -1,15 +1,13 @@
 /* What every file of the library shares, whatever the precision. */
 #pragma once
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#define INLINE static inline __attribute__((always_inline))
-#define OUT_OF_LINE __attribute__((noinline))
-#define COLD __attribute__((cold, noinline))
-#define UNUSED __attribute__((unused))
-#define EXPORTED __attribute__((visibility("default")))
-#define INTERNAL __attribute__((visibility("hidden")))
+#define INLINE [[gnu::always_inline]] static inline
+#define OUT_OF_LINE [[gnu::noinline]]
+#define COLD [[gnu::cold, gnu::noinline]]
+#define EXPORTED [[gnu::visibility("default")]]
+#define INTERNAL [[gnu::visibility("hidden")]]
 #if defined UNROLLED    /* a build under the sanitizers empties it, to compile in good time */
 #elif defined __clang__ /* given a count, it would unroll before inlining makes the bounds constant */
 #define UNROLLED _Pragma("clang loop unroll(full)")
@@ -24,7 +22,7 @@ typedef struct {
     index_t first, end;
 } span;
 
-enum { CACHE_LINE = 64 };
+constexpr int CACHE_LINE = 64;
 
 INLINE index_t min(index_t a, index_t b) { return a < b ? a : b; }
 INLINE index_t max(index_t a, index_t b) { return a > b ? a : b; }

@@ -3,7 +3,9 @@
 #include <stddef.h>
 #include <strings.h>
 
-enum { ASKS_FOR_CROSSOVER = 3, REFERENCE_CROSSOVER = 128, OWN_CROSSOVER = 48 };
+constexpr int ASKS_FOR_CROSSOVER = 3;
+constexpr int REFERENCE_CROSSOVER = 128;
+constexpr int OWN_CROSSOVER = 48;
 
 typedef int query(const int *, const char *, const char *, const int *, const int *, const int *, const int *, size_t,
                   size_t);

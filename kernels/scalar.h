@@ -5,14 +5,17 @@
 #include "base.h"
 
 #if defined PRECISION_s
-#define TYPED(name) attune_s_##name
+#define PRECISION_LETTER "s"
 #elif defined PRECISION_d
-#define TYPED(name) attune_d_##name
+#define PRECISION_LETTER "d"
 #elif defined PRECISION_c
-#define TYPED(name) attune_c_##name
+#define PRECISION_LETTER "c"
 #elif defined PRECISION_z
-#define TYPED(name) attune_z_##name
+#define PRECISION_LETTER "z"
 #endif
+
+/* Ends a declaration, and gives the symbol a name of its own in each precision. */
+#define TYPED(name) __asm__("attune_" PRECISION_LETTER "_" #name)
 
 #if defined PRECISION_s || defined PRECISION_c
 typedef float real;

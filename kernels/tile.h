@@ -4,10 +4,10 @@
 #include "runtime/partition.h"
 #include "tuning.h"
 
-#define tuned TYPED(tuned)
+INTERNAL extern tuning tuned TYPED(tuned);
 
 /* Fetches a line at a time into the second level of cache: `step` bytes on, but `jump` after every WALK_RUN lines. */
-enum { WALK_RUN = MOST_COLUMNS };
+constexpr int WALK_RUN = MOST_COLUMNS;
 typedef struct {
     uintptr_t at;
     index_t step, jump, done;
@@ -39,18 +39,10 @@ typedef struct {
     tile *shapes[TALLEST][MOST_COLUMNS];
 } tile_family;
 
-#define product_tiles TYPED(product_tiles)
-#define diagonal_tiles TYPED(diagonal_tiles)
-#define solve_tiles TYPED(solve_tiles)
-#define triangle_tiles TYPED(triangle_tiles)
-#define factor_tiles TYPED(factor_tiles)
-#define dot_tiles TYPED(dot_tiles)
-#define split_tiles TYPED(split_tiles)
-extern INTERNAL const tile_family product_tiles, diagonal_tiles, solve_tiles, triangle_tiles, factor_tiles, dot_tiles,
-    split_tiles;
+INTERNAL extern const tile_family product_tiles TYPED(product_tiles), diagonal_tiles TYPED(diagonal_tiles), solve_tiles TYPED(solve_tiles), triangle_tiles TYPED(triangle_tiles), factor_tiles TYPED(factor_tiles), dot_tiles TYPED(dot_tiles), split_tiles TYPED(split_tiles);
 
 /* For the factorisations' strips, whose height must not vary. With 16 registers, a third vector would spill. */
-enum { STRIP_VECTORS = TALLEST < 3 ? TALLEST : REGISTERS > 16 ? 3 : 2 };
+constexpr int STRIP_VECTORS = TALLEST < 3 ? TALLEST : REGISTERS > 16 ? 3 : 2;
 
 INLINE index_t vectors_for(index_t rows) { return (index_t)((uint64_t)(rows + WIDTH - 1) / WIDTH); }
 

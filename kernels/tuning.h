@@ -14,4 +14,4 @@ typedef struct {
 } tuning;
 
 /* The library only reads these. The tuner and the tests link its objects, and assign to them. */
-extern INTERNAL tuning attune_s_tuned, attune_d_tuned, attune_c_tuned, attune_z_tuned;
+INTERNAL extern tuning attune_s_tuned, attune_d_tuned, attune_c_tuned, attune_z_tuned;

@@ -36,6 +36,9 @@ build/bin/attune: $(COMMON_OBJECTS) $(addprefix build/obj/apps/command/,alone.o 
     | build/lib/libattune.so.0 build/lib/libblas.so.3
 	$(call link,$(COMMAND_LIBS))
 
+# Open MPI's and MPICH's wrappers would otherwise run the system's compiler.
+export OMPI_CC := $(CC)
+export MPICH_CC := $(CC)
 build/obj/apps/mpi/%.o: private CC = $(MPICC)
 build/bin/attune-mpi: private CC = $(MPICC)
 build/bin/attune-mpi: $(COMMON_OBJECTS) $(call objects_of,apps/mpi) build/layout \

@@ -3,7 +3,7 @@
 TYPED_SOURCES = $(TYPED:%=kernels/%.c) $(LIBRARY_TESTS:%=tests/library/%.c)
 ONE_PRECISION = d/probe/rates.c $(foreach file,$(KMEANS_TYPED),$(dir $(file))apps/kmeans/$(notdir $(file)).c)
 PLAIN_SOURCES = $(filter-out $(TYPED_SOURCES) $(patsubst s/%,%,$(ONE_PRECISION:d/%=%)),$(shell cd $(srcdir) && git ls-files '*.c'))
-TIDY = clang-tidy --quiet $(srcdir)/$* -- $(REQUIRED_FLAGS) $(INCLUDES) -Ibuild/include $(PROBE_FLAGS) -DVERSION='""'
+TIDY = clang-tidy-22 --quiet $(srcdir)/$* -- $(REQUIRED_FLAGS) $(INCLUDES) -Ibuild/include $(PROBE_FLAGS) -DVERSION='""'
 
 .PHONY: tidy
 tidy: $(TYPED_SOURCES:%=tidy-typed/%) $(ONE_PRECISION:%=tidy-%) $(PLAIN_SOURCES:%=tidy-plain/%)

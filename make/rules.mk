@@ -1,14 +1,14 @@
 # How anything is generated, compiled and linked.
 # Each output is written under another name and then renamed, so a kill or a full disk never leaves half a file.
 
-VERSION = 0.2.0
+VERSION = 0.3.0
 PRECISIONS = s d c z
 GENERATE = PYTHONPATH=$(srcdir) $(PYTHON) -B -m gen --isa=$(ISA)
 GENERATOR = $(wildcard $(srcdir)/gen/*.py)
 
 # These follow the builder's flags. With contraction off, only the multiply-adds that are spelt out are fused,
 # so every path rounds alike.
-REQUIRED_FLAGS = -std=gnu11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -fasynchronous-unwind-tables \
+REQUIRED_FLAGS = -std=gnu23 -D_GNU_SOURCE -fPIC -fvisibility=hidden -fasynchronous-unwind-tables \
     -ffp-contract=off -fno-math-errno $(OPENMP_FLAGS) -Wall -Wextra
 INCLUDES = -iquote $(srcdir)/kernels -iquote $(srcdir)/support -iquote build/gen -iquote build/include
 COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(REQUIRED_FLAGS) $(INCLUDES)

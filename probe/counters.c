@@ -36,7 +36,7 @@ const char *open_counters(void) {
     start_counters();
     if (!counting) return "PAPI lists counters but may not start them; see /proc/sys/kernel/perf_event_paranoid";
     stop_counters(1);
-    return NULL;
+    return nullptr;
 }
 
 void start_counters(void) { counting = event_set != PAPI_NULL && PAPI_start(event_set) == PAPI_OK; }

@@ -2,14 +2,14 @@
 #pragma once
 #include "json.h"
 
-enum { COUNTERS = 5 };
+constexpr int COUNTERS = 5;
 
 /* Negative for an event that was not counted. */
 typedef struct {
     double each[COUNTERS];
 } counts;
 
-/* NULL when at least one counter works, or else the reason why none does. */
+/* nullptr when at least one counter works, or else the reason why none does. */
 const char *open_counters(void);
 void start_counters(void);
 counts stop_counters(double operations); /* events for each operation */

@@ -8,7 +8,7 @@
 #include "topology.h"
 
 static void write_point(json *out, const memory_point *point, size_t bytes) {
-    json_row(out, NULL);
+    json_row(out, nullptr);
     json_integer(out, "bytes", (long long)bytes);
     json_number(out, "latency_ns", point->latency_ns);
     json_number(out, "read_gb_per_s", point->read_gb_per_s);
@@ -43,13 +43,13 @@ static void write_rate(json *out, const char *letter, double gflops, double word
 }
 
 int main(int argc, char **argv) {
-    const long megabytes = argc > 1 ? strtol(argv[1], NULL, 10) : 256;
+    const long megabytes = argc > 1 ? strtol(argv[1], nullptr, 10) : 256;
     if (megabytes < 2) return fputs("usage: probe [MEGABYTES, at least 2]\n", stderr), 2;
     json out = {.file = stdout};
-    json_object(&out, NULL);
+    json_object(&out, nullptr);
     json_list(&out, "instruction_sets");
 #define WRITE_IF_USABLE(name)                                                                                          \
-    if (USABLE_##name) json_text(&out, NULL, #name);
+    if (USABLE_##name) json_text(&out, nullptr, #name);
     EACH_INSTRUCTION_SET(WRITE_IF_USABLE)
     json_end(&out);
     write_topology(&out, "declared");

@@ -8,7 +8,10 @@
 #include "random.h"
 #include "rates.h"
 
-enum { HUGE_PAGE = 2 << 20, LOADS = 1 << 15, ROUNDS = 5, LONGEST_LINE = 512 };
+constexpr int HUGE_PAGE = 2 << 20;
+constexpr int LOADS = 1 << 15;
+constexpr int ROUNDS = 5;
+constexpr int LONGEST_LINE = 512;
 
 static void **node(char *arena, size_t offset) { return (void **)(arena + offset); }
 
@@ -44,7 +47,8 @@ static void grow_cycle(char *arena, size_t spacing, size_t from, size_t to) {
 
 /* Each miss in the first level is followed by a load `distance` away. The pair slows once that is another line. */
 static size_t measure_line(char *arena) {
-    enum { SPACING = 2 * LONGEST_LINE, NODES = 256 };
+    constexpr int SPACING = 2 * LONGEST_LINE;
+    constexpr int NODES = 256;
     double within_line = INFINITY;
     for (size_t distance = 8; distance < LONGEST_LINE; distance *= 2) {
         grow_cycle(arena, SPACING, 0, NODES);
@@ -62,7 +66,7 @@ static size_t measure_line(char *arena) {
 }
 
 bool measure_memory(memory_curve *curve, size_t largest_bytes) {
-    char *arena = NULL;
+    char *arena = nullptr;
     while (posix_memalign((void **)&arena, HUGE_PAGE, largest_bytes) != 0)
         if ((largest_bytes /= 2) < HUGE_PAGE) return false;
     madvise(arena, largest_bytes, MADV_HUGEPAGE); /* or misses in the TLB would look like a level of cache */

@@ -4,7 +4,8 @@
 
 #include "counters.h"
 
-enum { MOST_POINTS = 80, MOST_LEVELS = 6 };
+constexpr int MOST_POINTS = 80;
+constexpr int MOST_LEVELS = 6;
 
 typedef struct {
     size_t bytes;

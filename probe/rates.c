@@ -10,8 +10,11 @@ static void keep(vector v) {
     (void)kept;
 }
 
-double TYPED(peak_gflops)(void) {
-    enum { CHAINS = REGISTERS * 3 / 4, STEPS = 100000, ROUNDS = 30 };
+double peak_gflops(void) TYPED(peak_gflops);
+double peak_gflops(void) {
+    constexpr int CHAINS = REGISTERS * 3 / 4;
+    constexpr int STEPS = 100000;
+    constexpr int ROUNDS = 30;
     const volatile real unknown = (real)0.5;
     double best = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
@@ -30,7 +33,9 @@ double TYPED(peak_gflops)(void) {
 
 #ifdef PRECISION_d
 double attune_d_read_rate(const void *data, size_t bytes) {
-    enum { STREAMS = 8, ROUNDS = 3, LEAST_BYTES = 32 << 20 };
+    constexpr int STREAMS = 8;
+    constexpr int ROUNDS = 3;
+    constexpr int LEAST_BYTES = 32 << 20;
     const size_t passes = 1 + LEAST_BYTES / bytes;
     const lane_numbers *words = data;
     double best = INFINITY;

@@ -5,7 +5,7 @@
 
 static hwloc_topology_t topology(void) {
     static hwloc_topology_t loaded;
-    if (!loaded && (hwloc_topology_init(&loaded) != 0 || hwloc_topology_load(loaded) != 0)) loaded = NULL;
+    if (!loaded && (hwloc_topology_init(&loaded) != 0 || hwloc_topology_load(loaded) != 0)) loaded = nullptr;
     return loaded;
 }
 
@@ -15,7 +15,7 @@ static hwloc_bitmap_t fastest_cpus(hwloc_topology_t machine) {
         hwloc_bitmap_copy(allowed, hwloc_topology_get_allowed_cpuset(machine));
     for (int k = hwloc_cpukinds_get_nr(machine, 0) - 1; k >= 0; k--) { /* hwloc lists the slowest first */
         int rank = -1;
-        hwloc_cpukinds_get_info(machine, k, kind, &rank, NULL, NULL, 0);
+        hwloc_cpukinds_get_info(machine, k, kind, &rank, nullptr, nullptr, 0);
         if (rank < 0 || !hwloc_bitmap_intersects(kind, allowed)) continue;
         hwloc_bitmap_and(allowed, allowed, kind);
         break;
@@ -37,9 +37,9 @@ static void write_kinds(json *out, hwloc_topology_t machine) {
     for (int k = 0; k < hwloc_cpukinds_get_nr(machine, 0); k++) {
         int rank = -1;
         char list[256];
-        hwloc_cpukinds_get_info(machine, k, cpus, &rank, NULL, NULL, 0);
+        hwloc_cpukinds_get_info(machine, k, cpus, &rank, nullptr, nullptr, 0);
         hwloc_bitmap_list_snprintf(list, sizeof list, cpus);
-        json_row(out, NULL);
+        json_row(out, nullptr);
         json_text(out, "cpus", list);
         json_integer(out, "cores", hwloc_get_nbobjs_inside_cpuset_by_type(machine, cpus, HWLOC_OBJ_CORE));
         json_integer(out, "speed_rank", rank);
@@ -55,7 +55,7 @@ static void write_caches(json *out, hwloc_topology_t machine) {
     for (hwloc_obj_t above = hwloc_get_pu_obj_by_os_index(machine, hwloc_bitmap_first(cpus)); above;
          above = above->parent) {
         if (!hwloc_obj_type_is_dcache(above->type)) continue;
-        json_row(out, NULL);
+        json_row(out, nullptr);
         json_integer(out, "level", above->attr->cache.depth);
         json_integer(out, "bytes", (long long)above->attr->cache.size);
         json_integer(out, "line_bytes", above->attr->cache.linesize);
@@ -73,7 +73,7 @@ static const char *write_declared(json *out) {
     json_integer(out, "hardware_threads", hwloc_get_nbobjs_by_type(topology(), HWLOC_OBJ_PU));
     write_kinds(out, topology());
     write_caches(out, topology());
-    return NULL;
+    return nullptr;
 }
 #else
 void bind_to_fastest_cores(void) {}

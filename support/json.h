@@ -1,6 +1,5 @@
 /* Writes JSON for people to read: nested values are indented, and a row stays on one line. */
 #pragma once
-#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct {
@@ -10,7 +9,7 @@ typedef struct {
     char closers[16];
 } json;
 
-/* The key is NULL inside a list and at the top. */
+/* The key is nullptr inside a list and at the top. */
 void json_object(json *out, const char *key);
 void json_list(json *out, const char *key);
 void json_row(json *out, const char *key); /* an object on one line */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 char *formatted_list(const char *format, va_list values) {
-    char *text = NULL;
+    char *text = nullptr;
     if (vasprintf(&text, format, values) < 0) err(1, "out of memory");
     return text;
 }
@@ -20,10 +20,10 @@ char *formatted(const char *format, ...) {
 
 char *read_text(const char *path) {
     FILE *file = fopen(path, "re");
-    if (!file) return NULL;
-    char *text = NULL;
+    if (!file) return nullptr;
+    char *text = nullptr;
     size_t room = 0;
-    if (getdelim(&text, &room, '\0', file) < 0) free(text), text = NULL;
+    if (getdelim(&text, &room, '\0', file) < 0) free(text), text = nullptr;
     fclose(file);
     return text;
 }

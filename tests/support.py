@@ -84,7 +84,7 @@ class Build:
         return json.loads(self.record_path.read_text())
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def source_link():
     """make cannot use a path with spaces, which the real one may have."""
     (SCRATCH / "source").symlink_to(SOURCE)

@@ -8,6 +8,7 @@ from gen.isa import INSTRUCTION_SETS
 from support import BUILD, CC, PROGRAMS, Build, need, new_folder, refusal, run, run_library_tests
 from test_faults import run_fault_tests
 
+CLANG = "clang-22"
 STRICT = "CFLAGS=-O1 -Werror"
 LONG = "_large|_long|long_|very_tall|huge_|damaged_"
 
@@ -15,8 +16,8 @@ LONG = "_large|_long|long_|very_tall|huge_|damaged_"
 def check_back_end(isa, *options, left_out=LONG):
     architecture, launcher = INSTRUCTION_SETS[isa].architecture, []
     if architecture not in ("", platform.machine()):
-        need(f"{architecture}-linux-gnu-gcc", f"qemu-{architecture}")
-        options += (f"CC={architecture}-linux-gnu-gcc", "CPPFLAGS=-DEMULATED")
+        need(CLANG, f"{architecture}-linux-gnu-ld", f"qemu-{architecture}")
+        options += (f"CC={CLANG} --target={architecture}-linux-gnu -Wno-pass-failed", "CPPFLAGS=-DEMULATED")
         launcher = [f"qemu-{architecture}", "-L", f"/usr/{architecture}-linux-gnu"]
     build = Build(f"--isa={isa}", "--without-lapack", *options)
     build.make("check-programs")
@@ -39,18 +40,18 @@ class BackEnds(unittest.TestCase):
                 check_other_back_end(isa)
 
     def test_clang_and_its_openmp(self):
-        need("clang")
+        need(CLANG)
         build = check_back_end(
-            host.usable_sets(platform.machine())[0], "CC=clang", STRICT + " -Wno-pass-failed", left_out=LONG + "|-[sz]"
+            host.usable_sets(platform.machine())[0], f"CC={CLANG}", STRICT + " -Wno-pass-failed", left_out=LONG + "|-[sz]"
         )
         if "missing, would add threads" not in build.summary:
-            run_fault_tests(build.folder / "build", ["clang"])
+            run_fault_tests(build.folder / "build", [CLANG])
 
     def test_portable_under_the_sanitizers(self):
         # This set reads partial vectors lane by lane, where the address sanitizer sees every access.
-        need("clang")
+        need(CLANG)
         flags = "CFLAGS=-O1 -DUNROLLED= -fsanitize=address,undefined -fno-sanitize-recover=all"
-        check_back_end("portable", "CC=clang", flags, left_out="_large|huge_")
+        check_back_end("portable", f"CC={CLANG}", flags, left_out="_large|huge_")
 
     def test_an_older_processor_gets_a_message(self):
         need("qemu-x86_64")

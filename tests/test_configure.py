@@ -34,6 +34,20 @@ class Configure(unittest.TestCase):
         build = Build(*options, "--build=any-linux-gnu", "--disable-option-checking", "--disable-silent-rules")
         self.assertEqual(build.make("--eval=show: ; @echo $(libdir)", "show"), "/usr/lib/multiarch\n")
 
+    def test_gnu_options_are_accepted(self):
+        folder, source = new_folder(), source_link()
+        shutil.copy(source / "configure", folder)
+        options = f"--srcdir={source}", "--enable-shared", "--with-frob=yes", "--with-papi=no"
+        done = attempt("sh", "configure", *options, cwd=folder)
+        self.assertIn("unrecognized options: --enable-shared --with-frob=yes", done.stderr)
+        self.assertRegex(done.stdout, "papi +missing")
+        self.assertEqual((folder / "Makefile").read_text(), f"include {source}/Makefile\n")
+        self.assertRegex(run(source / "configure", "--version"), r"^Attune configure \d+\.\d+\.\d+\n$")
+
+    def test_an_old_compiler_is_refused_with_a_way_out(self):
+        message = refused_options(f"CC={' '.join(CC)} -w -U__GNUC__ -D__GNUC__=12 -U__clang__")
+        self.assertRegex(message, "too old(.|\n)*needs GCC 16.*--install-deps.*conda-forge")
+
     def test_bad_options_name_the_cause(self):
         foreign = "avx2" if platform.machine() == "aarch64" else "neon"
         for option, message in {
@@ -41,13 +55,13 @@ class Configure(unittest.TestCase):
             f"--isa={foreign}": "needs a compiler for",
             "--frobnicate": "unknown option",
             "CFLAGS=-O2 -ffast-math": "allows wrong answers",
-            "CC=no-such-compiler": "needs a working C compiler",
+            "CC=no-such-compiler": "needs GCC 16",
             "PYTHON=no-such-python": "needs Python",
         }.items():
             self.assertIn(message, refused_options(option))
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def copied_tree():
     """Built in the tree, with no configure first, under a path with a space."""
     tree = new_folder() / "my attune"

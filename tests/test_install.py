@@ -7,7 +7,7 @@ import unittest
 from support import BUILD, CC, CORES, PROGRAMS, SOURCE, attempt, need, new_folder, run
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def installed():
     """From a clone of a repository made of the source tarball, which is then deleted. Returns the prefix."""
     need("git")

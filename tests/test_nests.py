@@ -104,7 +104,7 @@ class WordCounts(unittest.TestCase):
     def test_blocking_moves_what_the_model_says(self):
         need("valgrind")
         n, block, folder = 264, 24, new_folder()  # an LRU cache needs room for five blocks to keep three: 23 KiB
-        main = f"int main(void) {{ static _Alignas(64) double m[3][{n * n}]; int n = {n};"
+        main = f"int main(void) {{ static alignas(64) double m[3][{n * n}]; int n = {n};"
         main += " dgemm_blocked(0, 0, &n, &n, &n, 0, m[0], &n, m[1], &n, 0, m[2], &n); return m[2][9] != 0; }"
         (folder / "blocked.c").write_text(ladder_source(block) + main)
         run(*CC, "-O1", f"-I{SOURCE}/kernels", "blocked.c", "-o", "blocked", cwd=folder)

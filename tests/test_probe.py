@@ -5,7 +5,7 @@ import unittest
 from support import CC, SOURCE, Build, new_folder, run
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def built_with_stand_in():
     folder = new_folder()
     run(*CC, "-shared", "-fPIC", SOURCE / "tests/papi/papi.c", "-o", folder / "libpapi.so")

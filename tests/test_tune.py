@@ -17,7 +17,7 @@ LEAN = "CFLAGS=-O1", "--without-lapack", "--without-mpi"
 SHORT = "BUDGET=16"
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def tuned_build():
     compiler = shutil.copy(PROGRAMS / "saboteur", new_folder())
     build = Build(f"CC={compiler}", *LEAN)

@@ -12,7 +12,9 @@
 #include "random.h"
 #include "signatures.h"
 
-enum { MOST_ARGUMENTS = 16, BATCH_BYTES = 16 << 10, MOST_COPIES = 64 };
+constexpr int MOST_ARGUMENTS = 16;
+constexpr int BATCH_BYTES = 16 << 10;
+constexpr int MOST_COPIES = 64;
 
 typedef struct {
     void *data;
@@ -101,7 +103,7 @@ prepared_call *prepare_call(void *library, const call *shape, const char *suffix
     snprintf(symbol, sizeof symbol, "%s_%s", shape->routine, suffix);
     const signature wanted = describe_call(shape);
     void *routine = dlsym(library, symbol);
-    if (!routine || !wanted.arguments) return NULL;
+    if (!routine || !wanted.arguments) return nullptr;
 
     prepared_call *c = allocate(sizeof *c);
     *c = (prepared_call){.shape = *shape, .routine = (void (*)())routine, .unit = 1};

@@ -1,6 +1,5 @@
 /* The timing harness: one call to any BLAS library, through its Fortran symbol, on seeded operands. */
 #pragma once
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -15,7 +14,7 @@ typedef struct prepared_call prepared_call;
 double call_flops(const call *shape);
 
 /* `suffix` follows the symbol's underscore, to name another version of the routine.
- * NULL if the library lacks the routine, or the harness does not know it. Ends the process if memory runs out. */
+ * nullptr if the library lacks the routine, or the harness does not know it. Ends the process if memory runs out. */
 prepared_call *prepare_call(void *library, const call *shape, const char *suffix);
 void free_call(prepared_call *ready);
 

@@ -51,7 +51,7 @@ const trial *recall_trial(const question *asked) {
             same_variant(&q->candidate, &asked->candidate))
             return &earlier[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A failure to compile may have been a full disk or an interrupt, so it is tried again. */

@@ -17,8 +17,8 @@
 int main(int argc, char **argv) {
     if (argc != 5) errx(2, "run this through make tune");
     static tune_run run;
-    run.budget_seconds = strtod(argv[1], NULL);
-    const double spent = strtod(argv[2], NULL), usable = run.budget_seconds - spent - INSTALL_SECONDS - PROBE_SECONDS;
+    run.budget_seconds = strtod(argv[1], nullptr);
+    const double spent = strtod(argv[2], nullptr), usable = run.budget_seconds - spent - INSTALL_SECONDS - PROBE_SECONDS;
     start_clock(run.budget_seconds - INSTALL_SECONDS, spent);
     const int resumed = open_journal(argv[3]);
     run.outcome = start_search();

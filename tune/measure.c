@@ -28,7 +28,7 @@ static call square(char precision, const char *stem, const char *flags, int n) {
 /* Returns the seconds for a call, or 0 if there was no time for it or no such routine. */
 static double take(job *j, void *library, const char *suffix, const char *version, sample wanted) {
     prepared_call *ready =
-        now() < j->deadline && j->found.count < MOST_SAMPLES ? prepare_call(library, &wanted.shape, suffix) : NULL;
+        now() < j->deadline && j->found.count < MOST_SAMPLES ? prepare_call(library, &wanted.shape, suffix) : nullptr;
     if (!ready) return 0;
     expect_progress_within(10 + j->seconds);
     const double patience = j->seconds / 1000;

@@ -3,7 +3,7 @@
 #include "rivals.h"
 #include "search.h"
 
-enum { MOST_SAMPLES = 1500 };
+constexpr int MOST_SAMPLES = 1500;
 
 typedef struct {
     const char *study; /* size, threads, roofline, ladder, model or kmeans */

@@ -16,7 +16,7 @@
 
 static pid_t fork_child(int signal_when_orphaned) {
     const pid_t parent = getpid();
-    fflush(NULL);
+    fflush(nullptr);
     const pid_t child = fork();
     if (child < 0) err(1, "cannot start a process");
     if (child > 0) return child;
@@ -44,13 +44,13 @@ static ending ending_of(pid_t child) {
 void expect_progress_within(double seconds) { alarm((unsigned)ceil(seconds)); }
 
 ending run_apart(void (*work)(void *state), void *state, size_t state_bytes) {
-    void *shared = mmap(NULL, state_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    void *shared = mmap(nullptr, state_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED) err(1, "cannot share memory with a child");
     memcpy(shared, state, state_bytes);
     const pid_t child = fork_child(SIGKILL);
     if (child == 0) {
         work(shared);
-        fflush(NULL);
+        fflush(nullptr);
         _exit(0);
     }
     const ending end = ending_of(child);
@@ -67,7 +67,7 @@ ending run_shell(double limit_seconds, const char *format, ...) {
     const pid_t child = fork_child(SIGTERM);
     if (child == 0) {
         /* timeout passes signals on to all that the command has started. */
-        execlp("timeout", "timeout", "-k", "2", limit, "sh", "-c", command, (char *)NULL);
+        execlp("timeout", "timeout", "-k", "2", limit, "sh", "-c", command, (char *)nullptr);
         err(1, "cannot run timeout");
     }
     free(command), free(limit);

@@ -1,6 +1,5 @@
 /* Child processes. Whatever may crash or hang runs in one, and none outlives the tuner. */
 #pragma once
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "text.h"
@@ -14,4 +13,4 @@ ending run_apart(void (*work)(void *state), void *state, size_t state_bytes);
 void expect_progress_within(double seconds);
 
 /* Runs a shell command. A limit of 0 is none. */
-__attribute__((format(printf, 2, 3))) ending run_shell(double limit_seconds, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] ending run_shell(double limit_seconds, const char *format, ...);

@@ -6,6 +6,6 @@ double seconds_spent(void);
 double final_deadline(void); /* on the clock of now() */
 
 /* On a terminal each line replaces the last; in a log only headings appear. */
-__attribute__((format(printf, 1, 2))) void show_heading(const char *format, ...);
-__attribute__((format(printf, 1, 2))) void show_step(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] void show_heading(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] void show_step(const char *format, ...);
 void clear_step(void);

@@ -9,7 +9,7 @@
 #include "instruction_sets.h"
 #include "progress.h"
 
-enum { FORMAT_VERSION = 1 };
+constexpr int FORMAT_VERSION = 1;
 
 static const char *letter(int precision) { return (const char *[]){"d", "s", "z", "c"}[precision]; }
 
@@ -20,7 +20,7 @@ static void write_from_make(json *out, const char *key, const char *variable) {
 
 static void write_identity(json *out) {
     char date[32];
-    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&(time_t){time(NULL)}));
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&(time_t){time(nullptr)}));
     json_text(out, "format", "attune-record");
     json_integer(out, "version", FORMAT_VERSION);
     json_text(out, "date", date);
@@ -32,7 +32,7 @@ static void write_identity(json *out) {
 
 static void write_trial(json *out, const trial *t) {
     const question *asked = &t->asked;
-    json_row(out, NULL);
+    json_row(out, nullptr);
     json_text(out, "stage", asked->stage < stage_count ? stages[asked->stage].name : "confirmation");
     json_text(out, "precision", letter(asked->precision));
     json_text(out, "workload", family_name(asked->kind));
@@ -73,14 +73,14 @@ static void write_speeds(json *out, const measurements *speeds) {
     json_end(out);
     json_list(out, "rivals");
     for (const rival *r = speeds->rivals; r < speeds->rivals + speeds->rival_count; r++) {
-        json_row(out, NULL);
+        json_row(out, nullptr);
         json_text(out, "name", r->name), json_boolean(out, "system", r->system);
         json_end(out);
     }
     json_end(out);
     json_list(out, "speeds");
     for (const sample *s = speeds->samples; s < speeds->samples + speeds->count; s++) {
-        json_row(out, NULL);
+        json_row(out, nullptr);
         json_text(out, "study", s->study), json_text(out, "version", s->version),
             json_text(out, "routine", s->shape.routine);
         json_integer(out, "m", s->shape.m), json_integer(out, "n", s->shape.n), json_integer(out, "k", s->shape.k);
@@ -95,16 +95,16 @@ static void write_speeds(json *out, const measurements *speeds) {
 void write_record(const char *path, const tune_run *run) {
     json out = {.file = fopen(path, "we")};
     if (!out.file) err(1, "cannot write %s", path);
-    json_object(&out, NULL);
+    json_object(&out, nullptr);
     write_identity(&out);
     json_object(&out, "winners");
     for (int p = 0; p < PRECISIONS; p++) {
         json_object(&out, letter(p));
-        write_settings(&out, &run->outcome.winners[p], NULL);
+        write_settings(&out, &run->outcome.winners[p], nullptr);
         json_end(&out);
     }
     json_end(&out);
-    char *probes = run->searched ? read_text("build/tune/probe.json") : NULL;
+    char *probes = run->searched ? read_text("build/tune/probe.json") : nullptr;
     json_verbatim(&out, "probes", probes ? probes : "null");
     free(probes);
     write_search(&out, run);

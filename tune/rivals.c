@@ -24,14 +24,14 @@ static const struct {
 
 static bool first_match(const char *pattern, char path[PATH_MAX]) {
     glob_t matches;
-    const bool found = glob(pattern, GLOB_BRACE, NULL, &matches) == 0 && realpath(matches.gl_pathv[0], path);
+    const bool found = glob(pattern, GLOB_BRACE, nullptr, &matches) == 0 && realpath(matches.gl_pathv[0], path);
     globfree(&matches);
     return found;
 }
 
 static void locate_system_blas(void *path) {
     void *library = dlopen("libblas.so.3", RTLD_LAZY);
-    struct link_map *map = NULL;
+    struct link_map *map = nullptr;
     if (library && !dlsym(library, "attune_describe") && dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 &&
         !realpath(map->l_name, path))
         *(char *)path = '\0';
@@ -69,5 +69,5 @@ void *open_rival(const char *files, int threads) {
     while (opened && rest)
         if (!dlopen(strsep(&rest, ","), RTLD_LAZY | RTLD_GLOBAL)) warnx("%s", dlerror());
     free(count), free(list);
-    return opened ? dlopen(NULL, RTLD_LAZY) : NULL;
+    return opened ? dlopen(nullptr, RTLD_LAZY) : nullptr;
 }

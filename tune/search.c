@@ -18,12 +18,12 @@ search start_search(void) {
     return s;
 }
 
-/* NULL when time has run out. */
+/* nullptr when time has run out. */
 static const trial *ask(search *s, const question *asked, double seconds, double deadline) {
     const trial *earlier = recall_trial(asked);
     if (!earlier && now() >= deadline) {
         s->untried++;
-        return NULL;
+        return nullptr;
     }
     if (!(s->trials = reallocarray(s->trials, s->trial_count + 1, sizeof *s->trials))) err(1, "out of memory");
     trial *answer = &s->trials[s->trial_count++];

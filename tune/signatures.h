@@ -2,7 +2,8 @@
 #pragma once
 #include "call.h"
 
-enum { OUTPUT = 2, OPERANDS = 3 };
+constexpr int OUTPUT = 2;
+constexpr int OPERANDS = 3;
 
 typedef struct {
     int rows, columns;
@@ -11,7 +12,7 @@ typedef struct {
 
 typedef struct {
     /* A letter for each argument: f a flag; m, n, k; x alpha; y beta; p pivots; i info. A, B and C are the operands
-     * with their leading dimensions, or in lower case with an increment of 1. C is the output. NULL for an unknown
+     * with their leading dimensions, or in lower case with an increment of 1. C is the output. nullptr for an unknown
      * routine. */
     const char *arguments;
     double flops; /* in real arithmetic */

@@ -10,7 +10,8 @@ typedef enum {
     MULTIPLES     /* the present value times each of the steps */
 } knob_kind;
 
-enum { MOST_STEPS = 4, MOST_KNOBS = 8 };
+constexpr int MOST_STEPS = 4;
+constexpr int MOST_KNOBS = 8;
 
 typedef struct {
     knob_kind kind;

@@ -4,7 +4,8 @@
 
 #include "clock.h"
 
-enum { LEAST_ROUNDS = 6, MOST_ROUNDS = 1000 };
+constexpr int LEAST_ROUNDS = 6;
+constexpr int MOST_ROUNDS = 1000;
 #define SAMPLE_SECONDS 1e-4
 #define SHORT_CALL_SECONDS 3e-3
 #define BUSY_SHARE 0.85

@@ -12,7 +12,7 @@
 EXPORTED tuning *const attune_tunings[] = {&attune_d_tuned, &attune_s_tuned, &attune_z_tuned, &attune_c_tuned};
 EXPORTED int attune_model_block;
 
-__attribute__((constructor)) static void keep_to_the_thresholds(void) { attune_forms_habits = false; }
+[[gnu::constructor]] static void keep_to_the_thresholds(void) { attune_forms_habits = false; }
 
 /* The model's algorithm: square blocks of size b, each multiplied by the library. */
 LADDER_GEMM(model) {
@@ -38,7 +38,7 @@ EXPORTED void dgetrf_unblocked(const int *m, const int *n, double *a, const int 
     }
 }
 
-EXPORTED void dpotrf_unblocked(const char *uplo UNUSED, const int *n, double *a, const int *lda, int *info) {
+EXPORTED void dpotrf_unblocked(const char *uplo [[maybe_unused]], const int *n, double *a, const int *lda, int *info) {
     for (int j = *info = 0; j < *n; j++) {
         double *u = a + (index_t)j * *lda;
         for (int i = 0; i < j; i++)
@@ -48,8 +48,8 @@ EXPORTED void dpotrf_unblocked(const char *uplo UNUSED, const int *n, double *a,
 }
 
 /* Ten iterations on n points of m coordinates, from the first k. Any padding counts as coordinates. */
-EXPORTED void skmeans_(const int *m UNUSED, const int *n, const int *k, const float *points, const int *d,
-                       float *centres, const int *ldc UNUSED) {
+EXPORTED void skmeans_(const int *m [[maybe_unused]], const int *n, const int *k, const float *points, const int *d,
+                       float *centres, const int *ldc [[maybe_unused]]) {
     const index_t size = (index_t)*k * *d;
     double *found = calloc(size, sizeof *found);
     int32_t *labels = calloc(*n, sizeof *labels);

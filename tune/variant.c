@@ -37,7 +37,7 @@ variant default_variant(int precision) {
 
 bool read_model(int precision, model *found) {
     char *path = formatted("build/tune/model-%c", PRECISION_LETTERS[precision]);
-    char *text = run_shell(60, "$MAKE -s %s >>build/tune/log 2>&1", path) == FINISHED ? read_text(path) : NULL;
+    char *text = run_shell(60, "$MAKE -s %s >>build/tune/log 2>&1", path) == FINISHED ? read_text(path) : nullptr;
     free(path);
     if (!text) return false;
     char *at = text;
@@ -61,11 +61,11 @@ static char *tile_path(int precision, const variant *v) {
                      (int)v->values[SET_prefetch]);
 }
 
-/* NULL where the library already has this tile. */
+/* nullptr where the library already has this tile. */
 static char *own_tile_path(int precision, const variant *wanted) {
     const variant standard = default_variant(precision);
     char *path = tile_path(precision, wanted), *built_in = tile_path(precision, &standard);
-    if (strcmp(path, built_in) == 0) free(path), path = NULL;
+    if (strcmp(path, built_in) == 0) free(path), path = nullptr;
     free(built_in);
     return path;
 }

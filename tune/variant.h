@@ -6,7 +6,8 @@
 
 /* In order of how much people use them. Precisions are indexes into this. */
 #define PRECISION_LETTERS "dszc"
-enum { PRECISIONS = 4, MOST_SHAPES = 8 };
+constexpr int PRECISIONS = 4;
+constexpr int MOST_SHAPES = 8;
 
 typedef enum {
 #define NUMBER_SETTING(name, ...) SET_##name,
@@ -41,5 +42,5 @@ tuning load_variant(int precision, const variant *wanted);
 void use_threads(int count); /* 0 for the default */
 void apply_tuning(int precision, const tuning *loaded);
 
-/* Writes the settings that differ from `base`, or all of them if it is NULL. */
+/* Writes the settings that differ from `base`, or all of them if it is nullptr. */
 void write_settings(json *out, const variant *chosen, const variant *base);

@@ -26,7 +26,7 @@ static inline bool is_threaded(family kind) { return kind >= THREADED_PRODUCTS; 
 /* The search and its confirmation draw different shapes. */
 typedef enum { SEARCH_SHAPES, FRESH_SHAPES } shape_seed;
 
-enum { MOST_CALLS = 32 };
+constexpr int MOST_CALLS = 32;
 
 typedef struct {
     int count;

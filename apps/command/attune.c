@@ -15,7 +15,7 @@ static const struct {
     {"predict", predict_command, "FILE --centers SAVED ...", "label new rows from saved centres"},
     {"scan", scan_command, "IN.npy OUT.npy", "prefix products of a stack of matrices"},
 };
-enum { COMMANDS = sizeof commands / sizeof *commands };
+constexpr int COMMANDS = sizeof commands / sizeof *commands;
 
 static void usage(FILE *out) {
     fputs("Usage:\n", out);

@@ -8,20 +8,20 @@ static bool is_blank(char c, char separator) { return (c == ' ' || c == '\t') &&
 static bool ends_line(char c) { return c == '\n' || c == '\r'; }
 static bool separates(char c, char separator) { return c == separator || (separator == ' ' && c == '\t'); }
 
-/* NULL if the quote never closes. */
+/* nullptr if the quote never closes. */
 static const char *closing_quote(row_reader *r, const char *at) {
     for (int64_t lines = 0; at < r->end; lines += *at++ == '\n') {
         if (*at != '"') continue;
         if (at + 1 == r->end || at[1] != '"') return r->next_line += lines, at;
         at++;
     }
-    return NULL;
+    return nullptr;
 }
 
 static cell next_cell(row_reader *r) {
     const char separator = r->separator, *at = r->at;
     while (at < r->end && is_blank(*at, separator)) at++;
-    const char *start = at, *closed = at < r->end && *at == '"' ? closing_quote(r, at + 1) : NULL;
+    const char *start = at, *closed = at < r->end && *at == '"' ? closing_quote(r, at + 1) : nullptr;
     for (at = closed ? closed + 1 : at; at < r->end && !separates(*at, separator) && !ends_line(*at);) at++;
     const char *stop = r->at = at;
     while (stop > start && is_blank(stop[-1], separator)) stop--;
@@ -59,7 +59,7 @@ static bool is_missing(cell c) {
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 cell_kind read_cell(cell c, char decimal, double *value, int *marks) {
-    enum { LONGEST = 400 };
+    constexpr int LONGEST = 400;
     static const double tens[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     char plain[LONGEST + 1];
     const char *at = c.text, *end = at + c.length;
@@ -87,7 +87,7 @@ cell_kind read_cell(cell c, char decimal, double *value, int *marks) {
     } else {
         if (at < end && *at != 'e' && *at != 'E') return TEXT;
         memcpy(plain + length, at, end - at), length += (int)(end - at), plain[length] = '\0';
-        char *stop = NULL;
+        char *stop = nullptr;
         *value = strtod(plain, &stop), *marks |= at < end ? NOT_INTEGER : 0;
         if (stop != plain + length) return TEXT;
     }

@@ -1,9 +1,8 @@
 /* Splits delimited text into rows and cells, and reads numbers as people write them. */
 #pragma once
-#include <stdbool.h>
 #include <stdint.h>
 
-enum { MOST_CELLS = 100001 };
+constexpr int MOST_CELLS = 100001;
 
 typedef struct {
     const char *text; /* without quotes or surrounding spaces */

@@ -27,7 +27,7 @@ static table read_inputs(cluster_options *o) {
         fail("only one rank can read standard input; name a file");
     const input_file saved = o->init ? open_input(o->init, true) : (input_file){0};
     table centres = o->init ? parse_table(saved, &(table_options){.centres = true}) : (table){0};
-    o->reading.like = o->kmeans.max_iter == 0 ? centres.names : NULL, o->reading.lazy = rank_count() > 1;
+    o->reading.like = o->kmeans.max_iter == 0 ? centres.names : nullptr, o->reading.lazy = rank_count() > 1;
     const table data = read_table(o->input, &o->reading);
     if (!o->init) return data;
 
@@ -44,7 +44,7 @@ static table read_inputs(cluster_options *o) {
 
 static void print_summary(const cluster_options *o, const table *data, const attune_kmeans_result *result,
                           const int32_t *labels, double seconds) {
-    enum { MOST_LISTED = 20 };
+    constexpr int MOST_LISTED = 20;
     const int k = o->kmeans.k;
     const char *const outputs[] = {o->labels, o->centers, o->plot};
     FILE *out = stdout;

@@ -27,7 +27,7 @@ static const char help[] =
     "  --schedule static|push|pull    how attune-mpi shares the rows [static]\n";
 
 static unsigned long long whole_number(const char *option, unsigned long long least, unsigned long long most) {
-    char *end = NULL;
+    char *end = nullptr;
     errno = 0;
     const unsigned long long value = strtoull(optarg, &end, 10);
     if (errno || end == optarg || *end || strchr(optarg, '-') || value < least || value > most)
@@ -36,7 +36,7 @@ static unsigned long long whole_number(const char *option, unsigned long long le
 }
 
 static double tolerance(void) {
-    char *end = NULL;
+    char *end = nullptr;
     const double value = strtod(optarg, &end);
     if (end == optarg || *end || !(value >= 0 && value < 1e300))
         fail("--tol needs a number of at least 0, not '%s'", optarg);
@@ -59,15 +59,15 @@ static schedule named_schedule(void) {
 
 cluster_options parse_cluster_options(int argc, char **argv, bool predicting) {
     static const struct option known[] = {
-        {"init", 1, NULL, 'i'},     {"max-iter", 1, NULL, 'm'}, {"tol", 1, NULL, 't'},
-        {"restarts", 1, NULL, 'r'}, {"seed", 1, NULL, 's'},     {"columns", 1, NULL, 'C'},
-        {"centers", 1, NULL, 'c'},  {"centres", 1, NULL, 'c'},  {"labels", 1, NULL, 'l'},
-        {"plot", 1, NULL, 'p'},     {"json", 0, NULL, 'j'},     {"separator", 1, NULL, 'S'},
-        {"decimal", 1, NULL, 'D'},  {"header", 0, NULL, 'H'},   {"no-header", 0, NULL, 'N'},
-        {"schedule", 1, NULL, 'o'}, {"help", 0, NULL, 'h'},     {0}};
+        {"init", 1, nullptr, 'i'},     {"max-iter", 1, nullptr, 'm'}, {"tol", 1, nullptr, 't'},
+        {"restarts", 1, nullptr, 'r'}, {"seed", 1, nullptr, 's'},     {"columns", 1, nullptr, 'C'},
+        {"centers", 1, nullptr, 'c'},  {"centres", 1, nullptr, 'c'},  {"labels", 1, nullptr, 'l'},
+        {"plot", 1, nullptr, 'p'},     {"json", 0, nullptr, 'j'},     {"separator", 1, nullptr, 'S'},
+        {"decimal", 1, nullptr, 'D'},  {"header", 0, nullptr, 'H'},   {"no-header", 0, nullptr, 'N'},
+        {"schedule", 1, nullptr, 'o'}, {"help", 0, nullptr, 'h'},     {0}};
     cluster_options o = {.kmeans = attune_kmeans_defaults(0), .order = NO_SCHEDULE};
     opterr = 0;
-    for (int option; (option = getopt_long(argc, argv, ":k:h", known, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, ":k:h", known, nullptr)) != -1;) {
         if (predicting && strchr("imtrs", option))
             fail("predict does not iterate, so it takes no --init, --max-iter, --tol, --restarts or --seed");
         switch (option) {

@@ -2,8 +2,8 @@
 #pragma once
 #include <stddef.h>
 
-__attribute__((format(printf, 1, 2), noreturn)) void fail(const char *format, ...);
-__attribute__((returns_nonnull)) void *zeroed(long long count, size_t size);
+[[gnu::format(printf, 1, 2), noreturn]] void fail(const char *format, ...);
+[[gnu::returns_nonnull]] void *zeroed(long long count, size_t size);
 
-/* What `fail` does with the finished message; it must not return. NULL prints it and exits with 1. */
+/* What `fail` does with the finished message; it must not return. nullptr prints it and exits with 1. */
 extern void (*on_failure)(const char *message);

@@ -22,7 +22,7 @@ input_file open_input(const char *path, bool at_once) {
     if (!standard && S_ISREG(about.st_mode) && about.st_size > 0) {
         const bool fits = about.st_size / sysconf(_SC_PAGESIZE) < sysconf(_SC_PHYS_PAGES) / 2;
         in.size = about.st_size,
-        in.bytes = mmap(NULL, in.size, PROT_READ, MAP_PRIVATE | (at_once && fits ? MAP_POPULATE : 0), file, 0);
+        in.bytes = mmap(nullptr, in.size, PROT_READ, MAP_PRIVATE | (at_once && fits ? MAP_POPULATE : 0), file, 0);
         if (in.bytes == MAP_FAILED) fail("cannot read %s: %s", in.name, strerror(errno));
     } else {
         FILE *gathered = open_memstream((char **)&in.bytes, &in.size);
@@ -45,11 +45,11 @@ static void discard(void) {
 static void interrupted(int signal_number) { discard(), signal(signal_number, SIG_DFL), raise(signal_number); }
 
 output_file begin_output(const char *path) {
-    if (strcmp(path, "-") == 0) return (output_file){stdout, formatted("standard output"), NULL};
+    if (strcmp(path, "-") == 0) return (output_file){stdout, formatted("standard output"), nullptr};
     struct stat about;
     const bool exists = stat(path, &about) == 0;
-    char *resolved = exists ? realpath(path, NULL) : NULL;
-    output_file out = {NULL, resolved ? resolved : formatted("%s", path), NULL};
+    char *resolved = exists ? realpath(path, nullptr) : nullptr;
+    output_file out = {nullptr, resolved ? resolved : formatted("%s", path), nullptr};
     if (exists && !S_ISREG(about.st_mode)) {
         out.stream = fopen(path, "we");
     } else {
@@ -69,7 +69,7 @@ void finish_output(output_file *out) {
         fflush(out->stream) == 0 && !ferror(out->stream) && (out->stream == stdout || fclose(out->stream) == 0);
     if (!written || (out->unfinished && rename(out->unfinished, out->path) != 0))
         fail("cannot write %s: %s", out->path, strerror(errno));
-    unfinished = NULL;
+    unfinished = nullptr;
     free(out->path), free(out->unfinished);
 }
 
@@ -84,7 +84,7 @@ void check_output(const char *path, const char *const *inputs, int input_count) 
                                                            own.st_dev == other.st_dev && own.st_ino == other.st_ino)))
             fail("%s is named twice, and writing it would destroy the other; choose another name", path);
     output_file trial = begin_output(path);
-    fclose(trial.stream), discard(), unfinished = NULL;
+    fclose(trial.stream), discard(), unfinished = nullptr;
     free(trial.path), free(trial.unfinished);
 }
 

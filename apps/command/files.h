@@ -1,6 +1,5 @@
 /* Whole files in, and whole files out. */
 #pragma once
-#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct {

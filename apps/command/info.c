@@ -1,6 +1,5 @@
 #include <dlfcn.h>
 #include <err.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +10,7 @@
 
 char *library_folder(void) {
     Dl_info found;
-    char *path = dladdr(attune_describe(), &found) ? realpath(found.dli_fname, NULL) : NULL;
+    char *path = dladdr(attune_describe(), &found) ? realpath(found.dli_fname, nullptr) : nullptr;
     if (!path) err(1, "cannot find libblas.so.3");
     *strrchr(path, '/') = '\0';
     return path;

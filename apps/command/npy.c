@@ -8,7 +8,7 @@
 
 #define MAGIC "\x93NUMPY"
 #define OWN_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>')
-enum { LONGEST_HEADER = 10000 };
+constexpr int LONGEST_HEADER = 10000;
 
 bool is_npy(input_file in) { return in.size >= 6 && memcmp(in.bytes, MAGIC, 6) == 0; }
 
@@ -19,7 +19,7 @@ static const char *after_key(input_file in, const char *header, const char *key)
 }
 
 static void parse_type(input_file in, const char *type, npy_array *array) {
-    char *end = NULL;
+    char *end = nullptr;
     const bool simple = type[0] && strchr("<>|=", type[0]) && type[1] && strchr("fiub", type[1]);
     const long bytes = simple ? strtol(type + 2, &end, 10) : 0;
     if (!simple || (bytes != 1 && bytes != 2 && bytes != 4 && bytes != 8) || (type[1] == 'f' && bytes == 1) || !*end ||
@@ -93,7 +93,7 @@ bool is_plain(const npy_array *array) {
 }
 
 void write_npy(FILE *out, const char *type, int axes, const int64_t *shape, const void *data) {
-    enum { HEADER = 128 - 10 };
+    constexpr int HEADER = 128 - 10;
     char dimensions[80] = "", dictionary[160];
     size_t bytes = type[1] - '0';
     for (int axis = 0; axis < axes; bytes *= shape[axis++])

@@ -4,7 +4,7 @@
 
 #include "files.h"
 
-enum { MOST_AXES = 3 };
+constexpr int MOST_AXES = 3;
 
 typedef struct {
     const char *data;

@@ -8,7 +8,11 @@
 #include "fail.h"
 #include "random.h"
 
-enum { MOST_POINTS = 4000, MOST_VALUES = 4 << 20, MOST_NUMBERED = 100, SIZE = 640, MARGIN = 70 };
+constexpr int MOST_POINTS = 4000;
+constexpr int MOST_VALUES = 4 << 20;
+constexpr int MOST_NUMBERED = 100;
+constexpr int SIZE = 640;
+constexpr int MARGIN = 70;
 
 /* Power iteration, on rows that are already centred. `axes` gets two unit vectors. */
 static void find_main_axes(const double *sample, int count, int d, double *axes) {

@@ -28,7 +28,7 @@ int scan_command(int argc, char **argv) {
     const int order = (int)stack.shape[1];
     const attune_type type = is_plain(&stack) && stack.item_bytes == 4 ? ATTUNE_FLOAT : ATTUNE_DOUBLE;
     const size_t bytes = (size_t)order * order * (type == ATTUNE_FLOAT ? sizeof(float) : sizeof(double));
-    double *copy = is_plain(&stack) ? NULL : as_doubles(&stack, first, end);
+    double *copy = is_plain(&stack) ? nullptr : as_doubles(&stack, first, end);
     char *products = zeroed(count, bytes);
     agree_to_go_on();
 

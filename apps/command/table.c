@@ -25,9 +25,9 @@ static void add_column(table *t, int64_t column) {
 }
 
 static void choose_listed(table *t, const char *list, int64_t count, char **names) {
-    for (const char *item = list, *end; item; item = *end ? end + 1 : NULL) {
+    for (const char *item = list, *end; item; item = *end ? end + 1 : nullptr) {
         item += strspn(item, " "), end = item + strcspn(item, ",");
-        char *stop = NULL;
+        char *stop = nullptr;
         int64_t first = strtoll(item, &stop, 10),
                 last = stop > item && *stop == '-' ? strtoll(stop + 1, &stop, 10) : first;
         const bool numbers = stop == end && first >= 1 && first <= last && last <= count;
@@ -83,11 +83,11 @@ static table parse_npy_table(input_file in, const table_options *options) {
         fail("%s has %d dimensions; points must be the rows of a 2-dimensional array", in.name, array.axes);
     const bool fits_float = array.item_bytes <= (array.kind == 'f' ? 4 : 2) && !options->centres;
     table t = {.name = in.name, .points = {array.data, fits_float ? ATTUNE_FLOAT : ATTUNE_DOUBLE, array.shape[0], 0}};
-    choose_columns(&t, options, array.axes == 2 ? array.shape[1] : 1, NULL, NULL);
+    choose_columns(&t, options, array.axes == 2 ? array.shape[1] : 1, nullptr, nullptr);
     if (is_plain(&array) && !options->columns && !options->centres) return t;
     /* Only the rows that are fetched take memory. */
     const size_t bytes = t.points.rows * t.points.columns * (fits_float ? sizeof(float) : sizeof(double));
-    t.points.values = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    t.points.values = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (t.points.values == MAP_FAILED) fail("there is not enough memory for %s", in.name);
     t.array = array;
     if (!options->lazy) madvise((void *)t.points.values, bytes, MADV_HUGEPAGE), fetch_rows(&t, 0, t.points.rows);

@@ -4,8 +4,8 @@
 #include "npy.h"
 
 typedef struct {
-    const char *columns;     /* names, numbers from 1 and ranges, with commas; or NULL for all */
-    char *const *like;       /* names to take if there is no such list and the file has them all, ending in NULL */
+    const char *columns;     /* names, numbers from 1 and ranges, with commas; or nullptr for all */
+    char *const *like;       /* names to take if there is no such list and the file has them all, ending in nullptr */
     char separator, decimal; /* 0 to find out */
     int header;              /* 1 or -1 if the user said whether there is one */
     bool lazy;               /* the caller fetches rows as it needs them */
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const char *name;
     attune_points points;
-    char **names;    /* of the chosen columns, ending in NULL; or NULL */
+    char **names;    /* of the chosen columns, ending in nullptr; or nullptr */
     int64_t *source; /* the place in the file of each, from 0 */
     npy_array array; /* when the points are a converted copy of one */
 } table;
@@ -24,7 +24,7 @@ table parse_table(input_file in, const table_options *options);
 table read_table(const char *path, const table_options *options);
 void fetch_rows(void *lazy_table, int64_t first, int64_t end);
 
-/* For the readers. Sets `source` and the number of columns. `names` may be NULL, as may `skipped`, which marks columns
+/* For the readers. Sets `source` and the number of columns. `names` may be nullptr, as may `skipped`, which marks columns
  * that are not data unless the user names them. */
 void choose_columns(table *t, const table_options *options, int64_t count, char **names, const bool *skipped);
 table parse_text_table(input_file in, const table_options *options);

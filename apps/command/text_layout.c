@@ -6,7 +6,7 @@
 
 #include "fail.h"
 
-enum { SAMPLE_ROWS = 200 };
+constexpr int SAMPLE_ROWS = 200;
 
 static input_file as_utf8(input_file in) {
     if (in.size >= 2 && (memcmp(in.bytes, "\xff\xfe", 2) == 0 || memcmp(in.bytes, "\xfe\xff", 2) == 0)) {
@@ -46,7 +46,7 @@ static int64_t usual_count(row_reader r, int *votes) {
     int sampled = 0;
     *votes = 0;
     for (int rows = 0; rows < SAMPLE_ROWS && next_row(&r); rows++) {
-        if (count_kind(&r, NUMBER, NULL) == 0) continue;
+        if (count_kind(&r, NUMBER, nullptr) == 0) continue;
         int same = 0;
         counts[sampled++] = r.count;
         for (int i = 0; i < sampled; i++) same += counts[i] == r.count;
@@ -100,7 +100,7 @@ static sample sample_columns(row_reader r, int64_t count) {
     int *numbers = zeroed(count, sizeof *numbers), rows = 0;
     memset(s.empty, true, count);
     for (int seen = 0; seen < SAMPLE_ROWS && next_row(&r); seen++) {
-        if (r.count != count || count_kind(&r, NUMBER, NULL) == 0) continue;
+        if (r.count != count || count_kind(&r, NUMBER, nullptr) == 0) continue;
         rows++;
         for (int64_t c = 0; c < count; c++) {
             double value;
@@ -130,7 +130,7 @@ static bool header_follows(row_reader r, int64_t count) {
     r.cells = zeroed(MOST_CELLS, sizeof *r.cells);
     bool found = false;
     for (int ahead = 0; ahead < 4 && !found && next_row(&r); ahead++) {
-        const int64_t words = count_kind(&r, TEXT, NULL), numbers = count_kind(&r, NUMBER, NULL);
+        const int64_t words = count_kind(&r, TEXT, nullptr), numbers = count_kind(&r, NUMBER, nullptr);
         if (numbers && !words) break;
         found = r.count == count && words && !numbers;
     }
@@ -173,7 +173,7 @@ text_layout find_layout(input_file in, const table_options *options) {
     /* Above the data there may be titles, and then a header. A row of numbers alone is never a title. */
     row_reader above = {0};
     for (layout.data = r; next_row(&r); above = layout.data, layout.data = r) {
-        const bool full = r.count == layout.count, words = count_kind(&r, TEXT, full ? s.numeric : NULL) > 0;
+        const bool full = r.count == layout.count, words = count_kind(&r, TEXT, full ? s.numeric : nullptr) > 0;
         if (words && (!full || header_follows(r, layout.count))) continue;
         if (!full || count_kind(&r, NUMBER, s.numeric) == 0) {
             if (words) continue;

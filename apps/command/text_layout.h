@@ -6,7 +6,7 @@
 typedef struct {
     row_reader data; /* about to read the first row of numbers */
     int64_t count;   /* cells in a row */
-    char **names;    /* or NULL */
+    char **names;    /* or nullptr */
     bool *skipped;   /* row names, and columns with nothing in them */
     bool *empty;
     bool lone_name; /* the line above the data has a single cell */

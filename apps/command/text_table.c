@@ -16,7 +16,7 @@ typedef struct {
     bool comma_is_decimal, point_is_decimal, any_fraction, counts_rows;
 } evidence;
 
-__attribute__((noreturn)) static void refuse(const table *t, const text_layout *layout, place at, const char *fault) {
+[[noreturn]] static void refuse(const table *t, const text_layout *layout, place at, const char *fault) {
     const char *name = layout->names ? layout->names[at.column] : "";
     fail("%s, line %lld, column %lld%s%.40s%s: '%.*s' %s", t->name, (long long)at.line, (long long)at.column + 1,
          *name ? " (" : "", name, *name ? ")" : "", (int)(at.found.length < 40 ? at.found.length : 40), at.found.text,
@@ -73,13 +73,13 @@ static void check_marks(const table *t, const text_layout *layout, const table_o
 }
 
 table parse_text_table(input_file in, const table_options *options) {
-    enum { ROWS_THAT_SHOW_COUNTING = 5 };
+    constexpr int ROWS_THAT_SHOW_COUNTING = 5;
     text_layout layout = find_layout(in, options);
     table t = {.name = in.name, .points.type = ATTUNE_DOUBLE};
     choose_columns(&t, options, layout.count, layout.names, layout.skipped);
     const int64_t d = t.points.columns;
     evidence seen = {.counts_rows = !layout.names && !options->columns && !options->centres && d > 1};
-    double *values = NULL;
+    double *values = nullptr;
     int64_t room = 0;
     for (row_reader r = layout.data; next_row(&r); t.points.rows++) {
         if (t.points.rows == room && !(values = reallocarray(values, room += room / 2 + 16, d * sizeof *values)))

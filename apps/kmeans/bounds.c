@@ -94,7 +94,7 @@ static float distance_on_grid(const screen *s, index_t i, index_t centre) {
     return square_root((float)(score + s->p->norms[i]));
 }
 
-enum { MOST_IN_REACH = 128 };
+constexpr int MOST_IN_REACH = 128;
 
 /* Elkan's test: with a bound for every centre, only those in reach are measured. The point's own goes first. */
 static void settle_among(screen *s, index_t i, const int32_t *listed, index_t count) {

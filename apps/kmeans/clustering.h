@@ -82,9 +82,9 @@ INLINE void fetch_row(const clustering *c, index_t row) {
 }
 
 /* ---- parts.c */
-enum { RUN_ROWS = 32 * BLOCK_ROWS }; /* few enough to stay in cache from one step to the next */
+constexpr int RUN_ROWS = 32 * BLOCK_ROWS; /* few enough to stay in cache from one step to the next */
 typedef void row_work(clustering *c, part *p, span rows, worker *own, const void *context);
-INTERNAL void *allocate(clustering *c, index_t count, size_t size); /* zeroed; NULL notes that memory ran out */
+INTERNAL void *allocate(clustering *c, index_t count, size_t size); /* zeroed; nullptr notes that memory ran out */
 INTERNAL void release(void *memory);
 INTERNAL bool take_part(clustering *c, part *p);
 INTERNAL void drop_part(part *p);
@@ -94,7 +94,7 @@ INTERNAL void over_held_parts(clustering *c, double cost, row_work *work, const 
 INTERNAL void add_among_peers(const clustering *c, double *values, index_t count);
 INTERNAL void largest_among_peers(const clustering *c, double *values, index_t count);
 INTERNAL bool anyone_out_of_memory(clustering *c);
-INTERNAL part *part_holding(clustering *c, index_t row); /* NULL if another rank holds it */
+INTERNAL part *part_holding(clustering *c, index_t row); /* nullptr if another rank holds it */
 
 /* ---- exact.c */
 INTERNAL index_t padded_columns(index_t d);

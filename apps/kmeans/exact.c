@@ -55,8 +55,8 @@ static double measure(clustering *c, measuring how) {
     return sum_of_blocks(c, c->block_sums);
 }
 
-double inertia(clustering *c) { return measure(c, (measuring){NULL, false}); }
-void measure_nearest(clustering *c) { measure(c, (measuring){NULL, true}); }
+double inertia(clustering *c) { return measure(c, (measuring){nullptr, false}); }
+void measure_nearest(clustering *c) { measure(c, (measuring){nullptr, true}); }
 
 /* Follows a pass, whose totals give the mean of all points. */
 double mean_variance(clustering *c) {

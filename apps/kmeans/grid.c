@@ -25,7 +25,7 @@ static void survey_rows(clustering *c, part *p, span rows, worker *own, const vo
 
 index_t survey_values(clustering *c, double limit, double sizes[2]) {
     for (int w = 0; w < c->worker_count; w++) c->workers[w].extremes[0] = -INFINITY;
-    over_held_parts(c, (double)c->d / 2, survey_rows, NULL);
+    over_held_parts(c, (double)c->d / 2, survey_rows, nullptr);
     sizes[0] = -INFINITY, sizes[1] = 0;
     for (int w = 0; w < c->worker_count; w++)
         for (int e = 0; e < 2; e++) sizes[e] = fmax(sizes[e], c->workers[w].extremes[e]);
@@ -43,7 +43,7 @@ index_t survey_values(clustering *c, double limit, double sizes[2]) {
 
 /* The grid fits the bulk of a sample, so that a few far points do not make it coarse for all. Ranks need not agree. */
 void lay_grid(clustering *c) {
-    enum { MOST_SAMPLES = 128 };
+    constexpr int MOST_SAMPLES = 128;
     const part *p = c->parts;
     while (p < c->parts + c->part_count && !(p->held && p->rows)) p++;
     if (p == c->parts + c->part_count) return;

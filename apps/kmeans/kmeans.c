@@ -10,11 +10,13 @@
 #include "runtime/shared.h"
 #include "tuning.h"
 
-enum { MOST_COORDINATES = 100000, MOST_CLUSTERS = 1000000, SUMS_BUDGET = 32 << 20 };
+constexpr int MOST_COORDINATES = 100000;
+constexpr int MOST_CLUSTERS = 1000000;
+constexpr int SUMS_BUDGET = 32 << 20;
 #define MOST_ROWS ((int64_t)1 << 33)
 #define MOST_ROWS_IN_A_PART ((int64_t)1 << 30)
 
-__attribute__((format(printf, 3, 4))) static attune_status refuse(attune_kmeans_result *result, attune_status status,
+[[gnu::format(printf, 3, 4)]] static attune_status refuse(attune_kmeans_result *result, attune_status status,
                                                                   const char *format, ...) {
     va_list values;
     va_start(values, format);
@@ -136,7 +138,8 @@ static attune_status best_of_restarts(clustering *c, const attune_kmeans_options
 
 /* Starting threads takes longer than all of a small job. */
 static int threads_worth_starting(const clustering *c, const attune_kmeans_options *o) {
-    enum { USUAL_PASSES = 20, SHARES_TO_START = 512 };
+    constexpr int USUAL_PASSES = 20;
+    constexpr int SHARES_TO_START = 512;
     const double passes =
         o->init ? 1 + (double)min(o->max_iter, USUAL_PASSES) : o->restarts * (double)(c->k + USUAL_PASSES);
     const double cycles =
@@ -176,6 +179,6 @@ EXPORTED attune_status attune_kmeans(const attune_points *points, const attune_k
 
 EXPORTED attune_status attune_kmeans_predict(const attune_points *points, int k, const double *centers, int32_t *labels,
                                              attune_kmeans_result *result) {
-    return attune_kmeans(points, centers ? &(attune_kmeans_options){.k = k, .restarts = 1, .init = centers} : NULL,
-                         NULL, labels, result);
+    return attune_kmeans(points, centers ? &(attune_kmeans_options){.k = k, .restarts = 1, .init = centers} : nullptr,
+                         nullptr, labels, result);
 }

@@ -8,7 +8,7 @@
 static double labelling_cost(const clustering *c) { return 2 + (double)(c->k * (c->table.depth + 3)) / 32; }
 
 static void count_part(clustering *c, part *p) {
-    over_part(c, p, c->sum_count, 1 + (double)c->d / 8, count_moves, NULL);
+    over_part(c, p, c->sum_count, 1 + (double)c->d / 8, count_moves, nullptr);
 }
 
 static void label_and_count(clustering *c, part *p, span rows, worker *own, const void *context) {
@@ -20,7 +20,7 @@ static void label_and_count(clustering *c, part *p, span rows, worker *own, cons
 
 static void update_part(clustering *c, part *p) {
     const bool sums_for_all = c->sum_count == c->worker_count;
-    over_part(c, p, c->worker_count, labelling_cost(c), sums_for_all ? label_and_count : assign_labels, NULL);
+    over_part(c, p, c->worker_count, labelling_cost(c), sums_for_all ? label_and_count : assign_labels, nullptr);
     if (!sums_for_all) count_part(c, p);
 }
 
@@ -32,7 +32,7 @@ static void begin_pass(clustering *c, bool afresh) {
 
 void label_points(clustering *c, bool afresh) {
     begin_pass(c, afresh);
-    over_held_parts(c, labelling_cost(c), assign_labels, NULL);
+    over_held_parts(c, labelling_cost(c), assign_labels, nullptr);
 }
 
 /* A rank asks first for the parts that it has, then for the others from the far end. It gives up those that it lost.

@@ -8,13 +8,15 @@
 #include "tuning.h"
 
 /* Arrays are aligned, and padded so that vector loops may run past their end. The size is kept just before each. */
-enum { PADDING = 256, MAPPED = 64 << 10, HUGE_PAGE = 2 << 20 };
+constexpr int PADDING = 256;
+constexpr int MAPPED = 64 << 10;
+constexpr int HUGE_PAGE = 2 << 20;
 
 void *allocate(clustering *c, index_t count, size_t size) {
     const size_t bytes = round_up(count * (index_t)size + CACHE_LINE + PADDING, CACHE_LINE);
     char *block = bytes < MAPPED ? aligned_alloc(CACHE_LINE, bytes)
-                                 : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (!block || block == MAP_FAILED) return c->out_of_memory = true, NULL;
+                                 : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (!block || block == MAP_FAILED) return c->out_of_memory = true, nullptr;
     if (bytes < MAPPED) memset(block, 0, bytes);
     else madvise(block, bytes, MADV_HUGEPAGE);
     *(size_t *)block = bytes;
@@ -44,7 +46,7 @@ bool take_part(clustering *c, part *p) {
 #endif
     memset(p->counted, -1, rows * sizeof *p->counted);
     for (int w = 0; w < c->worker_count; w++) c->workers[w].extremes[0] = c->workers[w].extremes[1] = 0;
-    over_part(c, p, c->worker_count, 10 + (double)c->d, round_points, NULL);
+    over_part(c, p, c->worker_count, 10 + (double)c->d, round_points, nullptr);
     p->error = 0;
     for (int w = 0; w < c->worker_count; w++) p->error = fmaxf(p->error, (float)c->workers[w].extremes[1]);
     return p->held = true;
@@ -96,5 +98,5 @@ bool anyone_out_of_memory(clustering *c) {
 part *part_holding(clustering *c, index_t row) {
     part *p = c->parts;
     while (row >= p->first + p->rows) p++;
-    return p->held ? p : NULL;
+    return p->held ? p : nullptr;
 }

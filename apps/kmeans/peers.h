@@ -1,6 +1,5 @@
 /* How one k-means is spread over several processes. attune-mpi supplies this; it is not a public interface. */
 #pragma once
-#include <stdbool.h>
 
 #include "attune.h"
 
@@ -11,9 +10,9 @@ struct peers {
     /* Every rank calls these together, and each gets the result in place. */
     void (*add)(double *values, int64_t count);
     void (*take_largest)(double *values, int64_t count);
-    /* For a schedule that deals the parts anew in each pass, else NULL: true for the one rank that asks first. */
+    /* For a schedule that deals the parts anew in each pass, else nullptr: true for the one rank that asks first. */
     bool (*claim)(peers *self, int64_t task, int64_t pass);
-    /* Called before rows are first read, or NULL. */
+    /* Called before rows are first read, or nullptr. */
     void (*fetch_rows)(void *source, int64_t first, int64_t end);
     void *source;
 };

@@ -34,7 +34,7 @@ INLINE attune_points one_point(const clustering *c, const double *values) {
 }
 
 INLINE vector squared_differences(const attune_points *points, index_t row, const double *centre) {
-    enum { STREAMS = 4 };
+    constexpr int STREAMS = 4;
     vector sums[STREAMS] = {0};
     index_t j = 0;
     for (; j + STREAMS * WIDTH <= points->columns; j += STREAMS * WIDTH) {

@@ -7,7 +7,7 @@
 #define SLACK 0x1p-21f
 
 /* A close call waits here while its row is fetched from memory. A point's candidates are next to each other. */
-enum { MOST_WAITING = 256 };
+constexpr int MOST_WAITING = 256;
 typedef struct {
     int count;
     struct {

@@ -67,7 +67,7 @@ index_t seed_centres(clustering *c, uint64_t seed) {
             share_row(c, draw_row(c, random_fraction(&seed) * total), candidates + t * c->stride);
         round_centres(c, candidates, trials);
         memset(gains, 0, trials * c->block_count * sizeof *gains);
-        over_held_parts(c, 4 + (double)c->d / 4, try_candidates, NULL);
+        over_held_parts(c, 4 + (double)c->d / 4, try_candidates, nullptr);
         int best = 0;
         double most = -1;
         for (int t = 0; t < trials; t++) {

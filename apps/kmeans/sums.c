@@ -7,7 +7,7 @@
 
 #include "rows.h"
 
-enum { MOST_LIMBS = 128 };
+constexpr int MOST_LIMBS = 128;
 
 void choose_limbs(clustering *c, const double sizes[2]) {
     c->top_exponent = sizes[1] > 0 ? ilogb(sizes[1]) + 1 : 0;

@@ -20,7 +20,7 @@ typedef struct {
     index_t vectors, centres;
 } distance_tile;
 
-enum { MOST_DISTANCE_VECTORS = 3 };
+constexpr int MOST_DISTANCE_VECTORS = 3;
 
 INTERNAL distance_tile choose_distance_tile(index_t vectors);
 

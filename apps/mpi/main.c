@@ -29,7 +29,7 @@ static void meet(const char *failure) {
     exit(1);
 }
 
-void agree_to_go_on(void) { meet(NULL); }
+void agree_to_go_on(void) { meet(nullptr); }
 
 static void finalize(void) { MPI_Finalize(); }
 
@@ -43,6 +43,6 @@ int main(int argc, char **argv) {
     else if (strcmp(name, "predict") == 0) predict_command(argc - 1, argv + 1);
     else if (strcmp(name, "scan") == 0) scan_command(argc - 1, argv + 1);
     else fail("usage: mpirun -n P attune-mpi kmeans|predict|scan ..., with the arguments of attune");
-    meet(NULL);
+    meet(nullptr);
     return 0;
 }

@@ -4,7 +4,9 @@
 
 #include "../command/world.h"
 
-enum { TASKS_FOR_A_RANK = 8, LEAST_ROWS_IN_A_TASK = 192, PIECE = 1 << 20 };
+constexpr int TASKS_FOR_A_RANK = 8;
+constexpr int LEAST_ROWS_IN_A_TASK = 192;
+constexpr int PIECE = 1 << 20;
 
 static int piece_at(int64_t done, int64_t count) { return (int)(count - done < PIECE ? count - done : PIECE); }
 
@@ -35,15 +37,15 @@ static int close_claims(MPI_Comm self, int key, void *value, void *state) {
 }
 
 static void open_claims(int64_t tasks) {
-    int64_t *passes = NULL;
+    int64_t *passes = nullptr;
     const MPI_Aint bytes = own_rank() == 0 ? tasks * (MPI_Aint)sizeof *passes : 0;
     MPI_Win_allocate(bytes, sizeof *passes, MPI_INFO_NULL, MPI_COMM_WORLD, &passes, &claims);
     MPI_Win_lock_all(0, claims);
     if (bytes) memset(passes, 0, bytes);
     MPI_Win_sync(claims), MPI_Barrier(MPI_COMM_WORLD);
     int key = 0;
-    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, close_claims, &key, NULL);
-    MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, close_claims, &key, nullptr);
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
 }
 
 peers *open_peers(schedule wanted, int64_t rows) {

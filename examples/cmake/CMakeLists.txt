@@ -1,5 +1,5 @@
 # cmake -B build -DBLA_VENDOR=Generic -DCMAKE_LIBRARY_PATH=$(pkg-config --variable=libdir attune-blas)
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(solve Fortran)
 find_package(BLAS REQUIRED)
 add_executable(solve ../fortran/solve.f90)

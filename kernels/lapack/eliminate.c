@@ -3,7 +3,7 @@
 #include "eliminate.h"
 #include "reciprocal.h"
 
-enum { CHUNK = 4 };
+constexpr int CHUNK = 4;
 
 /* For each lane, the largest size so far, passing over NaN, and the first vector that held it. */
 typedef struct {
@@ -65,7 +65,7 @@ INLINE leader pass_rows(view whole, index_t j, scalar inverse, span rows) {
     return (leader){largest[0], row};
 }
 
-enum { MOST_SHARES = 64 };
+constexpr int MOST_SHARES = 64;
 
 typedef struct {
     view a;
@@ -80,7 +80,7 @@ static void run_share(const void *context, index_t task, index_t tasks) {
     s->found[task] = pass_rows(s->a, s->j, s->inverse, (span){max(s->j, own.first), max(s->j, own.end)});
 }
 
-static OUT_OF_LINE leader pass_on_threads(const view *a, index_t j, scalar inverse, crew workers) {
+OUT_OF_LINE static leader pass_on_threads(const view *a, index_t j, scalar inverse, crew workers) {
     leader found[MOST_SHARES], best = {-1, j};
     const index_t tasks = min(MOST_SHARES, workers.threads);
     attune_run_tasks(workers, tasks, run_share, &(shared_pass){*a, j, inverse, found});
@@ -90,7 +90,7 @@ static OUT_OF_LINE leader pass_on_threads(const view *a, index_t j, scalar inver
 }
 
 /* For a pivot whose reciprocal is unsafe. */
-static COLD void divide_below(scalar *pivot, index_t rows) {
+COLD static void divide_below(scalar *pivot, index_t rows) {
     for (index_t i = 1; i < rows; i++) pivot[i] = quotient(pivot[i], *pivot);
 }
 

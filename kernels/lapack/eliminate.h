@@ -2,17 +2,15 @@
 #pragma once
 #include "lapack.h"
 
-#define eliminate TYPED(eliminate)
-#define eliminate_short TYPED(eliminate_short)
-
 /* Threads share the rows of a panel only when it is very tall. All of its steps decide alike, so rows keep their core.
  */
 INLINE crew crew_for_tall(index_t rows) { return crew_for(2.0 * (double)rows / WIDTH, tuned.thread_traffic); }
 
 /* For a few columns. Returns the 1-based column of the first zero pivot, or 0. */
-INTERNAL index_t eliminate(const view *a, integers pivots, index_t top);
+INTERNAL index_t eliminate(const view *a, integers pivots, index_t top) TYPED(eliminate);
 
 /* For a few rows. Returns false, with the matrix unchanged, if a pivot has a close rival or an unusual size. */
-enum { SHORT_VECTORS = 4, SHORT_ROWS = SHORT_VECTORS * WIDTH };
+constexpr int SHORT_VECTORS = 4;
+constexpr int SHORT_ROWS = SHORT_VECTORS * WIDTH;
 INLINE bool is_short(view a) { return a.rows <= SHORT_ROWS && a.columns <= min(a.rows, tuned.lu_leaf); }
-INTERNAL bool eliminate_short(const view *a, integers pivots, index_t top);
+INTERNAL bool eliminate_short(const view *a, integers pivots, index_t top) TYPED(eliminate_short);

@@ -4,7 +4,7 @@
 #include "eliminate.h"
 #include "reciprocal.h"
 
-enum { NUMBER_BITS = SHORT_VECTORS * LANES - 1 };
+constexpr int NUMBER_BITS = SHORT_VECTORS * LANES - 1;
 
 /* In this file, every `count` of vectors is a constant. */
 typedef struct {

@@ -5,7 +5,8 @@
 #include "reciprocal.h"
 #include "runtime/scratch.h"
 
-enum { LEAF = 8, WIDEST_BLOCK = 256 };
+constexpr int LEAF = 8;
+constexpr int WIDEST_BLOCK = 256;
 
 typedef struct {
     view top_left, bottom_left, bottom_right;

@@ -25,28 +25,19 @@ INLINE integers integers_from(integers a, index_t i) {
  * Hermitian matrix, whose L is the transpose of the U that is wanted. */
 INLINE view as_lower(view a, part stored) { return stored == LOWER ? a : transposed(a); }
 
-#define cholesky TYPED(cholesky)
-#define factor_lu TYPED(factor_lu)
-#define swap_rows TYPED(swap_rows)
-#define solve_cholesky TYPED(solve_cholesky)
-#define solve_lu TYPED(solve_lu)
-#define invert_triangle TYPED(invert_triangle)
-#define gram_of_triangle TYPED(gram_of_triangle)
-#define invert_lu TYPED(invert_lu)
-
-INTERNAL index_t cholesky(const view *lower);
-INTERNAL index_t factor_lu(const view *a, integers pivots);
+INTERNAL index_t cholesky(const view *lower) TYPED(cholesky);
+INTERNAL index_t factor_lu(const view *a, integers pivots) TYPED(factor_lu);
 
 /* For each of the rows, forwards or backwards as the increment is positive or negative, swaps it with the row that
  * its pivot names, counting from 1. Row i has pivot number rows.first + (i - rows.first) |increment|. */
-INTERNAL void swap_rows(const view *a, integers pivots, span rows, index_t increment);
+INTERNAL void swap_rows(const view *a, integers pivots, span rows, index_t increment) TYPED(swap_rows);
 
-INTERNAL void solve_cholesky(view a, part stored, view b);
-INTERNAL void solve_lu(view operated, bool turned, integers pivots, view b);
+INTERNAL void solve_cholesky(view a, part stored, view b) TYPED(solve_cholesky);
+INTERNAL void solve_lu(view operated, bool turned, integers pivots, view b) TYPED(solve_lu);
 
-INTERNAL index_t invert_triangle(triangle t);
-INTERNAL void gram_of_triangle(view lower);                                            /* L^H L */
-INTERNAL index_t invert_lu(view a, integers pivots, scalar *work, index_t work_count); /* a count of -1 asks for one */
+INTERNAL index_t invert_triangle(triangle t) TYPED(invert_triangle);
+INTERNAL void gram_of_triangle(view lower) TYPED(gram_of_triangle);                                            /* L^H L */
+INTERNAL index_t invert_lu(view a, integers pivots, scalar *work, index_t work_count) TYPED(invert_lu); /* a count of -1 asks for one */
 
 INLINE index_t potrf(part stored, view a) {
     const view lower = as_lower(a, stored);

@@ -15,7 +15,7 @@ typedef struct {
 } relay;
 
 /* In a row-major copy a swap moves whole vectors, and the solve needs no transpose. */
-static OUT_OF_LINE void catch_up(relay *r, view own, index_t panels) {
+OUT_OF_LINE static void catch_up(relay *r, view own, index_t panels) {
     const index_t leading = padded(own.columns), wanted = leading * own.rows * (index_t)sizeof(scalar);
     const bool worth_copying = own.columns >= WIDTH && panels > 1 && wanted <= POOL_BLOCK_BYTES;
     SCRATCH(room, STACK_SCRATCH_BYTES, worth_copying ? wanted : 0);
@@ -69,7 +69,7 @@ static void describe(graph *g, void *context) {
         g->add(g, (task){finish, f, k, none, none}, (uses){{{f->panels - 1, f->panels}, none}, {k, k + 1}});
 }
 
-static OUT_OF_LINE index_t factor_in_panels(const view *a, integers pivots) {
+OUT_OF_LINE static index_t factor_in_panels(const view *a, integers pivots) {
     const index_t steps = min(a->rows, a->columns), width = panel_width(steps, tuned.lu_panels);
     lu_job f = {*a, pivots, 0, steps, width, pieces(steps, width), 0};
     f.blocks = f.panels + pieces(a->columns - steps, width);

@@ -20,14 +20,10 @@ INLINE span columns_in(const lu_job *f, span blocks) {
 INLINE span panel(const lu_job *f, index_t number) { return columns_in(f, (span){number, number + 1}); }
 INLINE view whole_columns(const lu_job *f, span columns) { return part_of(f->a, (span){0, f->a.rows}, columns); }
 
-#define factor_panel TYPED(factor_panel)
-#define apply_panel TYPED(apply_panel)
-#define finish_panel TYPED(finish_panel)
-
-INTERNAL void factor_panel(lu_job *f, span columns);
+INTERNAL void factor_panel(lu_job *f, span columns) TYPED(factor_panel);
 
 /* Brings `x`, which stands for some later columns in either layout, up to date with factored ones. */
-INTERNAL void apply_panel(const lu_job *f, span factored, const view *x);
+INTERNAL void apply_panel(const lu_job *f, span factored, const view *x) TYPED(apply_panel);
 
 /* Gives a panel the swaps of all that follow it. */
-INTERNAL void finish_panel(const lu_job *f, index_t number);
+INTERNAL void finish_panel(const lu_job *f, index_t number) TYPED(finish_panel);

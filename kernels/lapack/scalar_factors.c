@@ -2,7 +2,7 @@
 
 #include "reciprocal.h"
 
-enum { MOST = LARGEST_unrolled_cholesky };
+constexpr int MOST = LARGEST_unrolled_cholesky;
 
 /* The updates use the pivot's reciprocal, which keeps its square root off the critical path. */
 INLINE index_t cholesky_of_order(int n, view a) {

@@ -7,8 +7,8 @@
 #include "runtime/scratch.h"
 #include "steps.h"
 
-enum { STRIP_ROWS = STRIP_VECTORS * WIDTH };
-_Static_assert(STRIP_ROWS *LARGEST_cholesky_leaf * sizeof(scalar) <= RESERVE_BYTES, "a strip must fit the reserve");
+constexpr int STRIP_ROWS = STRIP_VECTORS * WIDTH;
+static_assert(STRIP_ROWS *LARGEST_cholesky_leaf * sizeof(scalar) <= RESERVE_BYTES, "a strip must fit the reserve");
 
 typedef struct {
     view a;
@@ -17,7 +17,7 @@ typedef struct {
     baton finished; /* counts rows; after a failure, STOPPED more than the rows before that strip */
 } factoring;
 
-enum { STOPPED = LARGEST_cholesky_leaf };
+constexpr int STOPPED = LARGEST_cholesky_leaf;
 
 INLINE tile_job job_for(view x) {
     tile_job job;
@@ -95,8 +95,8 @@ static void run_share(const void *context, index_t task, index_t tasks) {
     if (reserved) attune_leave_reserve();
 }
 
-static OUT_OF_LINE index_t factor_small(const view *lower, scalar *reciprocals) {
-    _Alignas(vector) scalar copy[STRIP_ROWS * 2 * STRIP_ROWS];
+OUT_OF_LINE static index_t factor_small(const view *lower, scalar *reciprocals) {
+    alignas(vector) scalar copy[STRIP_ROWS * 2 * STRIP_ROWS];
     factoring f;
     f.a = *lower, f.reciprocals = reciprocals, f.failed = 0, pass_on(&f.finished, 0);
     for (index_t strip = 0; strip * STRIP_ROWS < f.a.rows; strip++) run_strip(&f, strip, copy);

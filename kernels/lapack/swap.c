@@ -44,7 +44,7 @@ INLINE void swap_in_columns(const swaps *given, index_t j, int count, bool fetch
 
 /* Where most rows move, the swaps are composed once, and each column is gathered from a copy of itself.
  * False if the pivots do not suit that. */
-static OUT_OF_LINE bool permute_columns(const swaps *s, span columns) {
+OUT_OF_LINE static bool permute_columns(const swaps *s, span columns) {
     span moved = s->rows;
     index_t exchanges = 0;
     for (index_t i = s->rows.first; i < s->rows.end; i++) {
@@ -93,7 +93,7 @@ static void swap_contiguous_rows(const swaps *given) {
 }
 
 static void run_share(const void *context, index_t task, index_t tasks) {
-    enum { COLUMNS = 4 };
+    constexpr int COLUMNS = 4;
     const swaps *s = context;
     const span own = tasks == 1 ? (span){0, s->a.columns} : piece_of(s->a.columns, COLUMNS, task, tasks);
     if (own.end - own.first >= 32 && permute_columns(s, own)) return;

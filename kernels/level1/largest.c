@@ -1,7 +1,8 @@
 /* i?amax: find the block that first holds the largest size, then look through that block alone. */
 #include "level1.h"
 
-enum { STREAMS = 4, BLOCK = 16 * STREAMS * WIDTH };
+constexpr int STREAMS = 4;
+constexpr int BLOCK = 16 * STREAMS * WIDTH;
 
 /* A NaN never wins a comparison, so it is passed over. */
 INLINE real largest_size(const scalar *x, index_t n) {

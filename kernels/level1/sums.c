@@ -6,7 +6,9 @@
 
 #include "level1.h"
 
-enum { RING = REGISTERS / 4 / PARTS, CHUNK = 2048 * WIDTH, MOST_CHUNKS = 256 };
+constexpr int RING = REGISTERS / 4 / PARTS;
+constexpr int CHUNK = 2048 * WIDTH;
+constexpr int MOST_CHUNKS = 256;
 
 typedef sum step(sum s, vector x, vector y, real scale);
 
@@ -68,7 +70,7 @@ static terms chunk_of(const shared_sum *s, index_t chunk) {
 }
 
 /* A long sum is cut into chunks that depend on its length alone, and those are added in order. */
-static OUT_OF_LINE scalar add_up_in_chunks(task_work *work, const terms *all) {
+OUT_OF_LINE static scalar add_up_in_chunks(task_work *work, const terms *all) {
     scalar partial[MOST_CHUNKS], whole = 0;
     const shared_sum s = {*all, min(MOST_CHUNKS, all->x.count / (2 * CHUNK) * 2), partial};
     const crew workers = crew_for_traffic((all->x.at == all->y.at ? 1 : 2) * (double)all->x.count);
@@ -107,7 +109,7 @@ scalar dot_product(TWO_VECTORS, bool conjugate_x) { return sum_of_products(n, x,
 
 real sum_of_sizes(ONE_VECTOR) { return size_of(sum_of_magnitudes(n, x, x_step, x, x_step, 1, false)); }
 
-static OUT_OF_LINE real rescaled_norm(ONE_VECTOR, real scale) {
+OUT_OF_LINE static real rescaled_norm(ONE_VECTOR, real scale) {
     return square_root(size_of(sum_of_scaled_squares(n, x, x_step, x, x_step, scale, false))) / scale;
 }
 

@@ -68,7 +68,7 @@ INLINE void find_columns(const banded *a, bool rectangle, index_t j, int count, 
 
 /* Which elements exist in a vector of rows. The band slides down a row with each column, so one wide mask serves a
  * whole group. */
-enum { WIDEST_GROUP = 8 };
+constexpr int WIDEST_GROUP = 8;
 typedef struct {
     lane_mask rows, band;
     bool rectangle;
@@ -105,14 +105,14 @@ INLINE index_t hop_for(const banded *a, index_t columns) {
 }
 
 INLINE void fetch_columns(scalar *const *columns, int count, index_t i, row_ranges rows, index_t hop) {
-    enum { LINES_UNDER_WAY = 96 };
+    constexpr int LINES_UNDER_WAY = 96;
     const index_t lead = LINES_UNDER_WAY / count * CACHE_LINE / sizeof(scalar);
     const index_t row = i + lead < rows.end ? i + lead : i + lead - rows.end + rows.first + hop;
     UNROLLED for (int c = 0; c < count; c++) fetch(columns[c], row * (index_t)sizeof(scalar));
 }
 
 /* Vectors that must be contiguous are copied this many rows at a time. */
-enum { ROW_BLOCK = (16 << 10) / sizeof(scalar) };
+constexpr int ROW_BLOCK = (16 << 10) / sizeof(scalar);
 
 INLINE const scalar *made_contiguous(strided x, scalar *room) {
     if (x.step == 1) return x.at;

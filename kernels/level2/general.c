@@ -3,7 +3,7 @@
 #include "level2.h"
 #include "sweep.h"
 
-enum { SMALL = 512 };
+constexpr int SMALL = 512;
 
 typedef struct {
     scalar alpha, beta;
@@ -13,7 +13,7 @@ typedef struct {
 } job;
 
 INLINE void add_columns(int shape, const job *j, span rows) {
-    _Alignas(vector) scalar sums[ROW_BLOCK];
+    alignas(vector) scalar sums[ROW_BLOCK];
     const banded *whole = &j->a->stored;
     for (index_t i = rows.first; i < rows.end; i += ROW_BLOCK) {
         const span own = {i, min(rows.end, i + ROW_BLOCK)};
@@ -23,14 +23,15 @@ INLINE void add_columns(int shape, const job *j, span rows) {
         columns = (span){columns.first & -GROUP, min(a.columns, (columns.end + GROUP - 1) & -GROUP)};
         const sweep s = {.sums = sums, .conjugate_adds = j->a->conjugated, .hop = j->hop};
         clear_sums(sums, a.rows);
-        sweep_columns(ADDS | shape, &a, s, columns, j->x, NULL);
+        sweep_columns(ADDS | shape, &a, s, columns, j->x, nullptr);
         deliver(j->alpha, sums, j->beta, stretch(j->y, own.first, own.end));
     }
 }
 
 INLINE void dot_columns(int shape, const job *j, span columns) {
-    enum { COLUMN_BLOCK = 256, DOT_BLOCK = 2 * ROW_BLOCK };
-    _Alignas(vector) scalar copy[DOT_BLOCK], results[COLUMN_BLOCK + WIDTH];
+    constexpr int COLUMN_BLOCK = 256;
+    constexpr int DOT_BLOCK = 2 * ROW_BLOCK;
+    alignas(vector) scalar copy[DOT_BLOCK], results[COLUMN_BLOCK + WIDTH];
     const banded *whole = &j->a->stored;
     for (index_t first = columns.first; first < columns.end; first += COLUMN_BLOCK) {
         const span own = {first, min(columns.end, first + COLUMN_BLOCK)},
@@ -64,17 +65,17 @@ static void run_share(const void *context, index_t task, index_t tasks) {
 }
 
 /* One block of a rectangle, with nothing to copy or share. */
-static OUT_OF_LINE void multiply_small(scalar alpha, const operand *a, const scalar *x, scalar beta, scalar *y) {
-    _Alignas(vector) scalar sums[SMALL + WIDTH];
+OUT_OF_LINE static void multiply_small(scalar alpha, const operand *a, const scalar *x, scalar beta, scalar *y) {
+    alignas(vector) scalar sums[SMALL + WIDTH];
     const banded *m = &a->stored;
     const banded whole = {m->at, m->rows, m->columns, m->step, 0, 0, 0};
     const sweep s = {sums, x, a->conjugated, a->conjugated, 0, 0};
     const span columns = {0, whole.columns};
     if (a->turned) {
-        sweep_columns(DOTS | RECTANGLE, &whole, s, columns, contiguous(NULL, 0), sums);
+        sweep_columns(DOTS | RECTANGLE, &whole, s, columns, contiguous(nullptr, 0), sums);
     } else {
         clear_sums(sums, whole.rows);
-        sweep_columns(ADDS | RECTANGLE, &whole, s, columns, contiguous((scalar *)x, whole.columns), NULL);
+        sweep_columns(ADDS | RECTANGLE, &whole, s, columns, contiguous((scalar *)x, whole.columns), nullptr);
     }
     deliver(alpha, sums, beta, contiguous(y, a->turned ? whole.columns : whole.rows));
 }

@@ -1,7 +1,7 @@
 /* ger, syr, her, syr2, her2 and their packed forms. */
 #include "level2.h"
 
-enum { GROUP = 4 };
+constexpr int GROUP = 4;
 
 /* Column j gains down[t] times alpha[t] across[t][j], for each term t. */
 typedef struct {
@@ -105,10 +105,10 @@ static void run_share(const void *context, index_t task, index_t tasks) {
     update_area(s->whole, attune_grid_block(&s->cuts, task));
 }
 
-enum { SMALL_ELEMENTS = 2048 * WIDTH };
+constexpr int SMALL_ELEMENTS = 2048 * WIDTH;
 
 /* One block of a rectangle, with nothing to copy or share. */
-static OUT_OF_LINE void update_small(bool conjugates, scalar alpha, scalar *down, scalar *across, const operand *a) {
+OUT_OF_LINE static void update_small(bool conjugates, scalar alpha, scalar *down, scalar *across, const operand *a) {
     const banded *m = &a->stored;
     const update u = {{m->at, m->rows, m->columns, m->step, 0, 0, 0},
                       1,

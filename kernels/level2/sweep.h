@@ -3,7 +3,7 @@
 #include "columns.h"
 #include "level1/level1.h"
 
-enum { GROUP = REGISTERS / 4 / PARTS };
+constexpr int GROUP = REGISTERS / 4 / PARTS;
 
 /* A column is added to the sums, or dotted with x, or both. This mode is always a constant. */
 enum { ADDS = 1, DOTS = 2, SYMMETRIC = ADDS | DOTS, RECTANGLE = 4 };
@@ -29,7 +29,7 @@ INLINE void sweep_vector(int mode, int count, const banded *a, sweep s, group *g
     const banded diagonal = {.rows = a->rows, .below = s.diagonal_row, .above = -s.diagonal_row};
     const presence on_diagonal = presence_of(&diagonal, false, i, j);
     const bool gaps = ragged && !(mode & RECTANGLE); /* a gap is not a 0: times an infinity, that would make a NaN */
-    enum { CHAINS = 2 / PARTS };
+    constexpr int CHAINS = 2 / PARTS;
     sum added[2] = {NO_SUM, NO_SUM};
     UNROLLED for (int c = 0; c < count; c++) {
         const lane_mask keep = in_column(present, c), once = mode == SYMMETRIC ? in_column(on_diagonal, c) : 0;
@@ -83,7 +83,7 @@ INLINE void sweep_columns(int mode, const banded *matrix, sweep s, span columns,
         const int count = GROUP >> halvings;
         while (j + count <= columns.end) {
             sweep_group(mode, count, &a, s, j, mode & ADDS ? stretch(weights, j, j + count) : weights,
-                        mode & DOTS ? results + (j - columns.first) : NULL);
+                        mode & DOTS ? results + (j - columns.first) : nullptr);
             j += count;
             if (halvings) break;
         }

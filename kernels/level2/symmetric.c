@@ -5,7 +5,9 @@
 #include "runtime/scratch.h"
 #include "sweep.h"
 
-enum { MOST_STRIPS = 64, STRIP_ELEMENTS = 8192 * WIDTH, COLUMN_BLOCK = 256 };
+constexpr int MOST_STRIPS = 64;
+constexpr int STRIP_ELEMENTS = 8192 * WIDTH;
+constexpr int COLUMN_BLOCK = 256;
 
 typedef struct {
     banded a; /* the block of rows */
@@ -16,7 +18,7 @@ typedef struct {
 } row_block;
 
 static void sweep_strip(const row_block *b, index_t strip, scalar *sums) {
-    _Alignas(vector) scalar results[COLUMN_BLOCK + WIDTH];
+    alignas(vector) scalar results[COLUMN_BLOCK + WIDTH];
     sweep s = b->common;
     s.sums = sums;
     clear_sums(sums, b->a.rows);
@@ -49,7 +51,7 @@ static crew cut_strips(row_block *b) {
 }
 
 /* Leaves the sums for the block's rows in `sums`. */
-static OUT_OF_LINE void sweep_strips(row_block *b, crew workers, scalar *sums) {
+OUT_OF_LINE static void sweep_strips(row_block *b, crew workers, scalar *sums) {
     SCRATCH(room, ROW_BLOCK * sizeof(scalar), workers.threads > 1 ? POOL_BLOCK_BYTES : 0);
     b->common.sums = room.at;
     if (room.borrowed) attune_run_tasks(workers, min(b->strips, tasks_for(workers)), run_share, b);
@@ -61,18 +63,18 @@ static OUT_OF_LINE void sweep_strips(row_block *b, crew workers, scalar *sums) {
     }
 }
 
-static OUT_OF_LINE void multiply_by_row_blocks(scalar alpha, const operand *a, const strided *x, scalar beta,
+OUT_OF_LINE static void multiply_by_row_blocks(scalar alpha, const operand *a, const strided *x, scalar beta,
                                                const strided *y) {
     if (beta != 1) axpby(TWO(*y, *y), 0, beta);
     if (alpha == 0) return;
-    _Alignas(vector) scalar copy[ROW_BLOCK], sums[ROW_BLOCK];
+    alignas(vector) scalar copy[ROW_BLOCK], sums[ROW_BLOCK];
     for (index_t i = 0; i < y->count; i += ROW_BLOCK) {
         const span rows = {i, min(y->count, i + ROW_BLOCK)}, columns = columns_meeting(&a->stored, rows);
         row_block b;
         b.a = sub_matrix(a->stored, rows, columns), b.alpha = alpha;
         b.x = stretch(*x, columns.first, columns.end), b.y = stretch(*y, columns.first, columns.end);
         /* The transpose of a Hermitian matrix is its conjugate. */
-        b.common = (sweep){NULL,
+        b.common = (sweep){nullptr,
                            made_contiguous(stretch(*x, rows.first, rows.end), copy),
                            a->turned,
                            !a->turned,

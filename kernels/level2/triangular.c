@@ -4,7 +4,7 @@
 #include "reciprocal.h"
 #include "sweep.h"
 
-enum { LEAF = ROW_BLOCK / 4 };
+constexpr int LEAF = ROW_BLOCK / 4;
 
 INLINE scalar stored_entry(const banded *a, bool conjugated, index_t i, index_t j) {
     return conjugate_if(conjugated, column_of(a, j)[i]);
@@ -53,17 +53,17 @@ INLINE void solve_next(const banded *a, bool conjugated, bool unit, index_t j, b
     if (turned && rectangle) sweep_group(DOTS | RECTANGLE, GROUP, &beside, s, 0, contiguous(x, 0), owed);
     else if (turned) sweep_group(DOTS, GROUP, &beside, s, 0, contiguous(x, 0), owed);
     solve_group(a, conjugated, unit, own, turned, upper, turned ? owed : sums + j, x);
-    if (!turned && rectangle) sweep_group(ADDS | RECTANGLE, GROUP, &beside, s, 0, contiguous(x + j, GROUP), NULL);
-    else if (!turned) sweep_group(ADDS, GROUP, &beside, s, 0, contiguous(x + j, GROUP), NULL);
+    if (!turned && rectangle) sweep_group(ADDS | RECTANGLE, GROUP, &beside, s, 0, contiguous(x + j, GROUP), nullptr);
+    else if (!turned) sweep_group(ADDS, GROUP, &beside, s, 0, contiguous(x + j, GROUP), nullptr);
 }
 
 /* The odd unknowns lie in the corner where their columns hold nothing else. */
 INLINE void substitute(const operand *t, bool unit, bool turned, bool upper, scalar *x, index_t hop) {
-    _Alignas(vector) scalar sums[LEAF + 2 * WIDTH];
+    alignas(vector) scalar sums[LEAF + 2 * WIDTH];
     const banded a = t->stored;
     const index_t n = a.rows, grouped = n & -GROUP, first = upper ? n - grouped : 0;
     const span odd = upper ? (span){0, first} : (span){grouped, n};
-    if (turned) solve_group(&a, t->conjugated, unit, odd, turned, upper, NULL, x);
+    if (turned) solve_group(&a, t->conjugated, unit, odd, turned, upper, nullptr, x);
     else clear_sums(sums, n + WIDTH);
     for (index_t done = 0; done < grouped; done += GROUP)
         solve_next(&a, t->conjugated, unit, first + (upper == turned ? done : grouped - done - GROUP), turned, upper, x,
@@ -80,7 +80,7 @@ static void solve_leaf(const operand *t, bool unit, strided x, index_t hop) {
     if (dense == copy) copy_vector(TWO(contiguous(copy, x.count), x));
 }
 
-static OUT_OF_LINE void multiply_leaf(const operand *t, bool unit, strided x) {
+OUT_OF_LINE static void multiply_leaf(const operand *t, bool unit, strided x) {
     scalar copy[LEAF];
     const strided old = contiguous(copy, x.count);
     const operand used = {unit ? without_diagonal(t->stored) : t->stored, t->turned, t->conjugated};

@@ -7,7 +7,7 @@
 
 INLINE bool is_distant(view a) { return outgrows_cache(magnitude(a.rows * a.down) + magnitude(a.columns * a.across)); }
 
-enum { STREAM_LEAD = 4 }; /* tiles; short ones cannot wait for their own C */
+constexpr int STREAM_LEAD = 4; /* tiles; short ones cannot wait for their own C */
 
 /* For tiles that do not fetch their own C. */
 INLINE void fetch_result(const scalar *c, index_t next, index_t rows, index_t columns) {

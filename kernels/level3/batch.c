@@ -13,7 +13,7 @@ static void run_share(const void *context, index_t task, index_t tasks) {
 }
 
 void multiply_batch(const batch *all) {
-    enum { WORK_OF_A_CALL = 100 };
+    constexpr int WORK_OF_A_CALL = 100;
     const product *p = &all->first;
     const double each = work_of(p->c.rows, p->c.columns, p->a.columns) + WORK_OF_A_CALL;
     const crew workers = crew_for(each * (double)all->count, tuned.thread_work);

@@ -9,5 +9,4 @@ typedef struct {
     scalar *const *list_c;
 } batch;
 
-#define multiply_batch TYPED(multiply_batch)
-INTERNAL void multiply_batch(const batch *all);
+INTERNAL void multiply_batch(const batch *all) TYPED(multiply_batch);

@@ -50,7 +50,7 @@ void multiply_blocks(const product *p, const plan *planned) {
     const bool winner = !how.dots && how.pack_a && how.depth >= 2 * WALK_RUN &&
                         how.tile_rows == tuned.tile_vectors * WIDTH && how.tile_columns == tuned.tile_columns;
     const tiling t = {how.tile_rows, how.tile_columns,          how.dots,
-                      how.pack_b,    worth_fetching_c(p, &how), winner ? tuned.packed_tile : NULL};
+                      how.pack_b,    worth_fetching_c(p, &how), winner ? tuned.packed_tile : nullptr};
 
     for (index_t j = 0; j < p->c.columns; j += how.block_columns) {
         const view c = columns_from(p->c, j, how.block_columns);

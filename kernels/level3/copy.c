@@ -40,7 +40,8 @@ INLINE transfer moved(transfer t, index_t rows, index_t columns) {
     return (transfer){t.from + rows + columns * t.from_next, t.to + columns + rows * t.to_next, t.from_next, t.to_next};
 }
 
-enum { HALF = (WIDTH + 1) / 2, QUARTER = (WIDTH + 3) / 4 };
+constexpr int HALF = (WIDTH + 1) / 2;
+constexpr int QUARTER = (WIDTH + 3) / 4;
 
 INLINE void transpose_strip(transfer t, index_t rows, index_t columns, int most_columns) {
     index_t i = 0;

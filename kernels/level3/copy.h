@@ -3,25 +3,20 @@
 #include "tile.h"
 #include "view.h"
 
-#define copy_columns TYPED(copy_columns)
-#define copy_transposing TYPED(copy_transposing)
-#define pack_panels TYPED(pack_panels)
-
 INTERNAL void copy_columns(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
-                           index_t columns);
+                           index_t columns) TYPED(copy_columns);
 
 /* `rows` and `columns` describe the source, which is column-major like the destination. */
 INTERNAL void copy_transposing(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
-                               index_t columns);
+                               index_t columns) TYPED(copy_transposing);
 
 /* The same, for the part of the source on one side of the diagonal that ends in its last row and column.
  * An upper part goes to a padded copy, where whole vectors are written. */
-#define transpose_trapezoid TYPED(transpose_trapezoid)
 INTERNAL void transpose_trapezoid(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
-                                  index_t columns, part stored);
+                                  index_t columns, part stored) TYPED(transpose_trapezoid);
 
 /* Cuts the rows into panels of `height`, each column-major and dense, one after another. */
-INTERNAL void pack_panels(const view *from, index_t height, scalar *to);
+INTERNAL void pack_panels(const view *from, index_t height, scalar *to) TYPED(pack_panels);
 
 /* Copies to a column-major block. */
 INLINE void copy_in(view from, scalar *to, index_t leading) {

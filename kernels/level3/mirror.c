@@ -1,6 +1,6 @@
 #include "mirror.h"
 
-enum { HALF = (WIDTH + 1) / 2 };
+constexpr int HALF = (WIDTH + 1) / 2;
 
 typedef struct {
     view a; /* the triangle */

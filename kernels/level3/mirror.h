@@ -2,12 +2,9 @@
 #pragma once
 #include "multiply.h"
 
-#define fill_out TYPED(fill_out)
-#define add_with_reflection TYPED(add_with_reflection)
-
 /* Writes both triangles of a column-major matrix to `full`, whose columns are whole vectors. */
-INTERNAL void fill_out(const view *a, part stored, bool hermitian, scalar *full, index_t leading);
+INTERNAL void fill_out(const view *a, part stored, bool hermitian, scalar *full, index_t leading) TYPED(fill_out);
 
 /* C = beta C + T + the reflection of T, on the stored part of a column-major C. */
 INTERNAL void add_with_reflection(const view *c, part stored, bool hermitian, scalar beta, const scalar *t,
-                                  index_t leading);
+                                  index_t leading) TYPED(add_with_reflection);

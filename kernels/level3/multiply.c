@@ -5,7 +5,7 @@
 #include "runtime/scratch.h"
 
 /* For a C whose rows are contiguous: work on column-major copies of its blocks. */
-static OUT_OF_LINE void multiply_through_copy(const product *p, const plan *how) {
+OUT_OF_LINE static void multiply_through_copy(const product *p, const plan *how) {
     const index_t tile_rows = strided_height(p->c.rows) * WIDTH;
     const index_t columns = min(p->c.columns, SMALL_STACK_SCRATCH_BYTES / sizeof(vector));
     const index_t wanted = padded(even_piece(p->c.rows, tuned.block_rows * tuned.block_depth / 2 / columns, tile_rows));
@@ -71,7 +71,8 @@ static crew crew_for_product(const product *p) {
 
 /* ---- A small C with a long k. Each chunk of k gives its own partial product, and those are added in order. */
 
-enum { LARGEST_CHUNKED = 256, MOST_CHUNKS = 256 };
+constexpr int LARGEST_CHUNKED = 256;
+constexpr int MOST_CHUNKS = 256;
 
 /* A power of two, from the shape alone. */
 static index_t chunks_of_depth(const product *p, direction way) {
@@ -106,7 +107,7 @@ static void run_chunk(const void *context, index_t task, index_t tasks) {
     else run_block(&s, task % blocks, tasks);
 }
 
-static OUT_OF_LINE void multiply_in_chunks(const product *p, direction way, index_t chunks) {
+OUT_OF_LINE static void multiply_in_chunks(const product *p, direction way, index_t chunks) {
     crew workers = crew_for_product(p);
     const index_t leading = vectors_for(p->c.rows) * WIDTH, column_bytes = leading * (index_t)sizeof(scalar);
     const index_t wanted = workers.threads > 1 ? chunks : 1;

@@ -30,21 +30,17 @@ INLINE double work_of(index_t m, index_t n, index_t k) {
     return ((double)m * (double)n * ((double)k * PARTS + 4) + 4 * (double)k * (double)(m + n)) / WIDTH;
 }
 
-#define multiply_tiny TYPED(multiply_tiny)
-#define multiply_few_rows TYPED(multiply_few_rows)
-#define multiply_planned TYPED(multiply_planned)
-#define scale_and_add TYPED(scale_and_add)
-INTERNAL void multiply_tiny(const product *p);     /* needs c.down = 1, no size 0, alpha not 0, and a small A */
-INTERNAL void multiply_few_rows(const product *p); /* likewise, with a tiny B; it may sum in another order */
-INTERNAL void multiply_planned(const product *p);  /* needs c.down = 1 */
+INTERNAL void multiply_tiny(const product *p) TYPED(multiply_tiny);     /* needs c.down = 1, no size 0, alpha not 0, and a small A */
+INTERNAL void multiply_few_rows(const product *p) TYPED(multiply_few_rows); /* likewise, with a tiny B; it may sum in another order */
+INTERNAL void multiply_planned(const product *p) TYPED(multiply_planned);  /* needs c.down = 1 */
 
 /* C = beta C + the addend, if there is one. Both are column-major. */
 INTERNAL void scale_and_add(const view *c, part stored, index_t diagonal_row, scalar beta, const scalar *addend,
-                            index_t addend_next);
+                            index_t addend_next) TYPED(scale_and_add);
 
 INLINE void scale_part(view c, part stored, scalar beta) {
     if (c.down != 1) c = transposed(c), stored = flipped(stored);
-    if (beta != 1) scale_and_add(&c, stored, 0, beta, NULL, 0);
+    if (beta != 1) scale_and_add(&c, stored, 0, beta, nullptr, 0);
 }
 
 /* Tiles of nearly equal height, since a low one has too few sums to hide their latency. */

@@ -28,7 +28,7 @@ route cheapest_route(const product *p) {
 
 /* A few rows beyond the last whole vector cost as much as a vector of them, unless they go another way. */
 index_t rows_to_leave_out(const product *p, route whole) {
-    enum { CALL_COST = 100 * 500 };
+    constexpr int CALL_COST = 100 * 500;
     const index_t odd = p->c.rows % WIDTH;
     const double in_a_vector = 100.0 * PARTS * (double)p->c.columns * (double)p->a.columns;
     if (p->stored != WHOLE || odd == 0 || 2 * odd > WIDTH || p->c.rows < 2 * WIDTH || in_a_vector < CALL_COST) return 0;

@@ -25,20 +25,12 @@ INLINE bool streams(view a, index_t uses) {
            a.rows * (a.columns + 2 * uses) > tuned.stream_size;
 }
 
-#define cheapest_route TYPED(cheapest_route)
-#define rows_to_leave_out TYPED(rows_to_leave_out)
-#define make_plan TYPED(make_plan)
-#define choose_blocks TYPED(choose_blocks)
-#define scratch_wanted TYPED(scratch_wanted)
-#define fit_to_scratch TYPED(fit_to_scratch)
-
-INTERNAL route cheapest_route(const product *p);
-INTERNAL index_t rows_to_leave_out(const product *p, route whole);
-INTERNAL plan make_plan(const product *p, bool dots);
-INTERNAL void choose_blocks(plan *how, const product *piece);
-INTERNAL index_t scratch_wanted(const plan *how); /* in bytes */
-INTERNAL void fit_to_scratch(plan *how, index_t bytes);
+INTERNAL route cheapest_route(const product *p) TYPED(cheapest_route);
+INTERNAL index_t rows_to_leave_out(const product *p, route whole) TYPED(rows_to_leave_out);
+INTERNAL plan make_plan(const product *p, bool dots) TYPED(make_plan);
+INTERNAL void choose_blocks(plan *how, const product *piece) TYPED(choose_blocks);
+INTERNAL index_t scratch_wanted(const plan *how) TYPED(scratch_wanted); /* in bytes */
+INTERNAL void fit_to_scratch(plan *how, index_t bytes) TYPED(fit_to_scratch);
 
 /* Carries out the plan on one thread. Needs c.down = 1. */
-#define multiply_blocks TYPED(multiply_blocks)
-INTERNAL void multiply_blocks(const product *piece, const plan *how);
+INTERNAL void multiply_blocks(const product *piece, const plan *how) TYPED(multiply_blocks);

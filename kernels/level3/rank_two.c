@@ -5,7 +5,7 @@
 #include "symmetric.h"
 
 /* A small square wastes fewer lanes than two triangles, and packs one operand where they pack two. */
-static OUT_OF_LINE void through_square(const product *p, bool hermitian) {
+OUT_OF_LINE static void through_square(const product *p, bool hermitian) {
     const index_t n = p->c.rows, leading = padded(n);
     SURE_SCRATCH(room, leading * n * (index_t)sizeof(scalar));
     multiply((product){p->a, p->b, column_major(room.at, n, n, leading), p->alpha, 0, WHOLE, 0});
@@ -13,7 +13,7 @@ static OUT_OF_LINE void through_square(const product *p, bool hermitian) {
 }
 
 /* With a short k, passing over C is the cost, so it is done once, as [A B] [B A]*. */
-static OUT_OF_LINE void side_by_side(product p, index_t bytes) {
+OUT_OF_LINE static void side_by_side(product p, index_t bytes) {
     const index_t n = p.c.rows, k = p.a.columns;
     SURE_SCRATCH(room, bytes);
     const view x = column_major(room.at, n, 3 * k, padded(n));

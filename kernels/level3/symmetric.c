@@ -6,7 +6,7 @@
 #include "runtime/scratch.h"
 #include "triangular.h"
 
-static OUT_OF_LINE void multiply_filled_out(const product *p, part stored, bool hermitian, index_t leading,
+OUT_OF_LINE static void multiply_filled_out(const product *p, part stored, bool hermitian, index_t leading,
                                             index_t bytes) {
     SURE_SCRATCH(room, bytes);
     const index_t n = p->a.rows;

@@ -3,8 +3,8 @@
 #include "sweep.h"
 
 /* Where both operands lie by rows, it may be cheaper to turn C than A. */
-static OUT_OF_LINE void multiply_tiny_turned(const product *p) {
-    _Alignas(vector) scalar copy[TALLEST * WIDTH * LARGEST_tiny_size];
+OUT_OF_LINE static void multiply_tiny_turned(const product *p) {
+    alignas(vector) scalar copy[TALLEST * WIDTH * LARGEST_tiny_size];
     const view a = transposed(p->b), b = transposed(p->a), given = transposed(p->c);
     const view c = column_major(copy, given.rows, given.columns, vectors_for(given.rows) * WIDTH);
     tile_job job = job_of(a, b, c, p->alpha, p->beta, WHOLE);
@@ -23,7 +23,7 @@ INLINE bool turning_c_pays(const product *p) {
 void multiply_tiny(const product *p) {
     if (p->a.down != 1 && turning_c_pays(p)) return multiply_tiny_turned(p);
     const index_t m = p->c.rows, k = p->a.columns;
-    _Alignas(vector) scalar copy[LARGEST_tiny_size * LARGEST_tiny_size];
+    alignas(vector) scalar copy[LARGEST_tiny_size * LARGEST_tiny_size];
     const index_t height = strided_height(m);
     panels a = {p->a.at, 1, 1, p->a.across};
     if (p->a.down != 1) {
@@ -34,8 +34,8 @@ void multiply_tiny(const product *p) {
     sweep(p, a, in_place(transposed(p->b)), p->c, t, k, p->beta, p->diagonal_row, (region){0});
 }
 
-static OUT_OF_LINE void multiply_tiny_by_dots(const product *p) {
-    _Alignas(vector) scalar copy[WIDTH * LARGEST_tiny_size];
+OUT_OF_LINE static void multiply_tiny_by_dots(const product *p) {
+    alignas(vector) scalar copy[WIDTH * LARGEST_tiny_size];
     const index_t k = p->a.columns;
     panels a = in_place(p->a);
     if (p->a.across != 1) {

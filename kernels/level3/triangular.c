@@ -13,7 +13,7 @@ typedef struct {
     bool backward;
     scalar alpha;
     index_t height, width; /* of the tiles */
-    scalar *diagonal;      /* for the tiles; NULL where a solve must divide instead */
+    scalar *diagonal;      /* for the tiles; nullptr where a solve must divide instead */
 } leaf;
 
 INLINE scalar diagonal_of(view t, index_t j) { return conjugate_if(t.conjugated, *element(t, j, j)); }
@@ -22,7 +22,7 @@ INLINE scalar *prepare_diagonal(action what, view t, bool unit, scalar *diagonal
     for (index_t j = 0; unit && j < t.rows; j += WIDTH) store(diagonal + j, repeated(1));
     for (index_t j = 0; !unit && j < t.rows; j++) {
         const scalar d = diagonal_of(t, j);
-        if (what == SOLVE && !has_safe_reciprocal(d)) return NULL;
+        if (what == SOLVE && !has_safe_reciprocal(d)) return nullptr;
         diagonal[j] = what == SOLVE ? reciprocal(d) : d;
     }
     return diagonal;
@@ -60,7 +60,7 @@ INLINE void apply_to_rows(const leaf *l, view b, index_t rows, scalar *room, boo
     }
 }
 
-static OUT_OF_LINE void run_share(const void *context, index_t task, index_t tasks) {
+OUT_OF_LINE static void run_share(const void *context, index_t task, index_t tasks) {
     const leaf *l = context;
     const span rows = tasks == 1 ? (span){0, l->b.rows} : piece_of(l->b.rows, WIDTH, task, tasks);
     const view b = rows_from(l->b, rows.first, rows.end - rows.first);
@@ -70,14 +70,14 @@ static OUT_OF_LINE void run_share(const void *context, index_t task, index_t tas
 }
 
 INLINE leaf leaf_for(action what, const triangle *t, const view *b, scalar alpha, index_t height, scalar *diagonal) {
-    leaf l = {what, t->elements, *b, t->stored == LOWER, alpha, height, 1, NULL};
+    leaf l = {what, t->elements, *b, t->stored == LOWER, alpha, height, 1, nullptr};
     if (l.backward) l.t = rows_reversed(columns_reversed(l.t));
     l.diagonal = prepare_diagonal(what, l.t, t->unit_diagonal, diagonal);
     if (l.diagonal) l.width = solve_tiles.widest[l.height - 1];
     return l;
 }
 
-static OUT_OF_LINE void apply_in_tiles(action what, const triangle *t, const view *b, scalar alpha, index_t height) {
+OUT_OF_LINE static void apply_in_tiles(action what, const triangle *t, const view *b, scalar alpha, index_t height) {
     scalar diagonal[LARGEST_solve_leaf];
     const leaf l = leaf_for(what, t, b, alpha, height, diagonal);
     const crew workers =
@@ -86,14 +86,14 @@ static OUT_OF_LINE void apply_in_tiles(action what, const triangle *t, const vie
     else attune_run_tasks(workers, min(vectors_for(b->rows), tasks_for(workers)), run_share, &l);
 }
 
-static OUT_OF_LINE void apply_tiny(action what, const triangle *t, const view *b, scalar alpha) {
-    _Alignas(vector) scalar copy[TALLEST * WIDTH * LARGEST_tiny_size], diagonal[LARGEST_tiny_size];
+OUT_OF_LINE static void apply_tiny(action what, const triangle *t, const view *b, scalar alpha) {
+    alignas(vector) scalar copy[TALLEST * WIDTH * LARGEST_tiny_size], diagonal[LARGEST_tiny_size];
     const leaf l = leaf_for(what, t, b, alpha, strided_height(b->rows), diagonal);
     apply_to_rows(&l, l.b, l.height * WIDTH, copy, false);
 }
 
 /* Numbered so that B2 depends on B1 through T12. */
-static OUT_OF_LINE void apply_by_halves(action what, const triangle *t, const view *b, scalar alpha) {
+OUT_OF_LINE static void apply_by_halves(action what, const triangle *t, const view *b, scalar alpha) {
     const index_t order = b->columns, split = halfway(order);
     const index_t first = t->stored == UPPER ? 0 : split, second = split - first;
     const triangle t1 = diagonal_block(*t, first, first ? order - split : split);

@@ -22,12 +22,10 @@ INLINE index_t halfway(index_t order) { return round_up(order / 2, order > 2 * W
 typedef enum { SOLVE, MULTIPLY } action;
 
 /* B = alpha B T^-1, or alpha B T. */
-#define apply_on_right TYPED(apply_on_right)
-INTERNAL void apply_on_right(action what, const triangle *t, const view *b, scalar alpha);
+INTERNAL void apply_on_right(action what, const triangle *t, const view *b, scalar alpha) TYPED(apply_on_right);
 
 /* B = B T^-1 with arithmetic that does not depend on how many rows B has, for an order up to LARGEST_solve_leaf. */
-#define solve_rows TYPED(solve_rows)
-INTERNAL void solve_rows(const triangle *t, const view *b);
+INTERNAL void solve_rows(const triangle *t, const view *b) TYPED(solve_rows);
 
 INLINE void apply_right(action what, view b, triangle t, scalar alpha) { apply_on_right(what, &t, &b, alpha); }
 

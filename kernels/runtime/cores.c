@@ -8,10 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { TEXT_BYTES = 2048 };
+constexpr int TEXT_BYTES = 2048;
 
 /* Leaves the text empty if there is no such file. */
-__attribute__((format(printf, 2, 3))) static char *read_file(char text[TEXT_BYTES], const char *format, ...) {
+[[gnu::format(printf, 2, 3)]] static char *read_file(char text[TEXT_BYTES], const char *format, ...) {
     char path[TEXT_BYTES];
     va_list values;
     va_start(values, format);
@@ -25,7 +25,7 @@ __attribute__((format(printf, 2, 3))) static char *read_file(char text[TEXT_BYTE
 
 int attune_count_in_environment(const char *name) {
     const char *value = getenv(name);
-    return value ? (int)max(0, min(MOST_CPUS, strtol(value, NULL, 10))) : 0;
+    return value ? (int)max(0, min(MOST_CPUS, strtol(value, nullptr, 10))) : 0;
 }
 
 /* Adds a list such as 0-3,8 to the mask. */
@@ -56,9 +56,9 @@ typedef struct {
 static void read_group(container *found, const char *root, const char *controllers, const char *group) {
     char text[TEXT_BYTES], *rest;
 #define READ(name) read_file(text, "%s/sys/fs/cgroup/%s%s/" name, root, controllers, group)
-    long quota = strtol(READ("cpu.max"), &rest, 10), period = strtol(rest, NULL, 10);
+    long quota = strtol(READ("cpu.max"), &rest, 10), period = strtol(rest, nullptr, 10);
     if (*controllers)
-        quota = strtol(READ("cpu.cfs_quota_us"), NULL, 10), period = strtol(READ("cpu.cfs_period_us"), NULL, 10);
+        quota = strtol(READ("cpu.cfs_quota_us"), nullptr, 10), period = strtol(READ("cpu.cfs_period_us"), nullptr, 10);
     if (quota > 0 && period > 0) found->quota = min(found->quota, pieces(quota, period));
     if (CPU_COUNT_S(sizeof found->cpus, found->cpus.sets) > 0) return;
     add_cpus(&found->cpus, *controllers ? READ("cpuset.effective_cpus") : READ("cpuset.cpus.effective"));

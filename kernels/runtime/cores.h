@@ -4,7 +4,7 @@
 
 #include "base.h"
 
-enum { MOST_CPUS = 8192 };
+constexpr int MOST_CPUS = 8192;
 
 typedef struct {
     cpu_set_t sets[MOST_CPUS / CPU_SETSIZE];

@@ -8,12 +8,12 @@
 #include "cblas.h"
 
 /* Weak, so that a program's own wins in a static link too. */
-#define REPLACEABLE EXPORTED __attribute__((weak))
+#define REPLACEABLE EXPORTED [[gnu::weak]]
 
 /* Part of the reference library's interface. While RowMajorStrg is set, Netlib's handlers swap some positions. */
 REPLACEABLE int RowMajorStrg, CBLAS_CallFromC;
 
-enum { LONGEST_NAME = 32 };
+constexpr int LONGEST_NAME = 32;
 
 REPLACEABLE void xerbla_(const char *routine, const int *position, size_t routine_length) {
     /* C callers leave the length out, so it only ever shortens the name. */

@@ -2,7 +2,7 @@
 #pragma once
 #include "base.h"
 
-INTERNAL __attribute__((cold)) void attune_refuse_fortran(const char *routine, int position);
-INTERNAL __attribute__((cold)) void attune_refuse_fortran_64(const char *routine, int position);
-INTERNAL __attribute__((cold)) void attune_refuse_cblas(const char *routine, int position);
-INTERNAL __attribute__((cold)) void attune_refuse_cblas_64(const char *routine, int position);
+INTERNAL [[gnu::cold]] void attune_refuse_fortran(const char *routine, int position);
+INTERNAL [[gnu::cold]] void attune_refuse_fortran_64(const char *routine, int position);
+INTERNAL [[gnu::cold]] void attune_refuse_cblas(const char *routine, int position);
+INTERNAL [[gnu::cold]] void attune_refuse_cblas_64(const char *routine, int position);

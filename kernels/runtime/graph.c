@@ -12,8 +12,8 @@ typedef struct {
 
 #ifdef _OPENMP
 static void run_when_ready(graph *g, task work, uses blocks) {
-    const span a UNUSED = blocks.reads[0], b UNUSED = blocks.reads[1], c UNUSED = blocks.changes;
-    const char *block UNUSED = g->blocks; /* only the addresses matter */
+    const span a [[maybe_unused]] = blocks.reads[0], b [[maybe_unused]] = blocks.reads[1], c [[maybe_unused]] = blocks.changes;
+    const char *block [[maybe_unused]] = g->blocks; /* only the addresses matter */
     // clang-format off
 #pragma omp task firstprivate(work) \
     depend(iterator(index_t i = a.first : a.end), in : block[i]) \
@@ -39,8 +39,8 @@ static void join_in(void *context, int member, int members) {
 
 void attune_run_graph(crew workers, index_t blocks, void (*describe)(graph *g, void *context), void *context) {
     /* OpenMP ends the process if it cannot allocate a task, so make sure that the heap has room to spare. */
-    enum { SPARE_BYTES = 100 << 10 };
-    char *addresses = workers.threads > 1 ? malloc(blocks + SPARE_BYTES) : NULL;
+    constexpr int SPARE_BYTES = 100 << 10;
+    char *addresses = workers.threads > 1 ? malloc(blocks + SPARE_BYTES) : nullptr;
     if (!addresses) workers.threads = 1;
     attune_run_team(workers, join_in, &(job){addresses, describe, context});
     free(addresses);

@@ -4,7 +4,7 @@
 
 #include "instruction_sets.h"
 
-__attribute__((constructor(101))) static void require_instructions(void) {
+[[gnu::constructor(101)]] static void require_instructions(void) {
 #ifdef __x86_64__
     __builtin_cpu_init();
 #endif

@@ -18,4 +18,4 @@ INTERNAL habit attune_new_habit(bool more);
 INTERNAL advice attune_follow_habit(habit *h);
 
 /* The tuner clears this, since it times the thresholds themselves. */
-extern INTERNAL bool attune_forms_habits;
+INTERNAL extern bool attune_forms_habits;

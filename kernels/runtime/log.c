@@ -23,7 +23,7 @@ static bool tell_launcher(const char *letter) {
     return told;
 }
 
-__attribute__((constructor)) static void start_watching(void) {
+[[gnu::constructor]] static void start_watching(void) {
     const char *wanted = getenv("ATTUNE_VERBOSE");
     verbose = wanted && *wanted && strcmp(wanted, "0") != 0;
     attune_watching = tell_launcher("L") || verbose;

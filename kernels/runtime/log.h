@@ -5,9 +5,9 @@
 #include "base.h"
 
 /* While this is off, a call pays one comparison. */
-extern INTERNAL atomic_bool attune_watching;
+INTERNAL extern atomic_bool attune_watching;
 
 INLINE bool watching(void) { return __builtin_expect(atomic_load_explicit(&attune_watching, memory_order_relaxed), 0); }
 
 INTERNAL double attune_call_begins(void);
-INTERNAL __attribute__((format(printf, 2, 3))) void attune_call_ends(double began, const char *format, ...);
+INTERNAL [[gnu::format(printf, 2, 3)]] void attune_call_ends(double began, const char *format, ...);

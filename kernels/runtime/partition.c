@@ -40,6 +40,6 @@ static index_t find_cut(const grid *g, const span *strip, index_t number, index_
 
 grid_block attune_grid_block(const grid *g, index_t task) {
     const index_t down = task % g->row_cuts, across = task / g->row_cuts;
-    const span strip = {find_cut(g, NULL, across, g->column_cuts), find_cut(g, NULL, across + 1, g->column_cuts)};
+    const span strip = {find_cut(g, nullptr, across, g->column_cuts), find_cut(g, nullptr, across + 1, g->column_cuts)};
     return (grid_block){{find_cut(g, &strip, down, g->row_cuts), find_cut(g, &strip, down + 1, g->row_cuts)}, strip};
 }

@@ -6,7 +6,7 @@
 #include "team.h"
 
 typedef struct {
-    _Alignas(CACHE_LINE) _Atomic index_t reached;
+    alignas(CACHE_LINE) _Atomic index_t reached;
 } baton;
 
 INTERNAL index_t attune_wait_for(baton *b, index_t wanted);

@@ -3,7 +3,9 @@
 #include "base.h"
 
 /* No chain of calls holds more than two of the larger stack rooms, so threads with 128 KiB stacks are safe. */
-enum { STACK_SCRATCH_BYTES = 32 << 10, SMALL_STACK_SCRATCH_BYTES = 4 << 10, POOL_BLOCK_BYTES = 16 << 20 };
+constexpr int STACK_SCRATCH_BYTES = 32 << 10;
+constexpr int SMALL_STACK_SCRATCH_BYTES = 4 << 10;
+constexpr int POOL_BLOCK_BYTES = 16 << 20;
 
 typedef struct {
     void *at;
@@ -11,11 +13,11 @@ typedef struct {
     bool borrowed;
 } scratch;
 
-INTERNAL void *attune_borrow_block(void); /* NULL when memory has run out */
+INTERNAL void *attune_borrow_block(void); /* nullptr when memory has run out */
 INTERNAL void attune_return_block(void *block);
 
 INLINE scratch open_scratch(void *local, index_t local_bytes, index_t wanted_bytes) {
-    void *borrowed = wanted_bytes > local_bytes ? attune_borrow_block() : NULL;
+    void *borrowed = wanted_bytes > local_bytes ? attune_borrow_block() : nullptr;
     return borrowed ? (scratch){borrowed, POOL_BLOCK_BYTES, true} : (scratch){local, local_bytes, false};
 }
 
@@ -25,12 +27,12 @@ INLINE void close_scratch(const scratch *room) {
 
 /* Declares scratch that lasts until the end of the block. */
 #define SCRATCH(name, local_bytes, wanted_bytes)                                                                       \
-    _Alignas(CACHE_LINE) char name##_on_stack[local_bytes];                                                            \
-    __attribute__((cleanup(close_scratch))) const scratch name =                                                       \
+    alignas(CACHE_LINE) char name##_on_stack[local_bytes];                                                            \
+    [[gnu::cleanup(close_scratch)]] const scratch name =                                                       \
         open_scratch(name##_on_stack, local_bytes, wanted_bytes)
 
 /* For work that cannot be cut smaller, when memory has run out. Callers wait their turn for it. */
-enum { RESERVE_BYTES = 288 << 10 };
+constexpr int RESERVE_BYTES = 288 << 10;
 INTERNAL void *attune_take_reserve(void);
 INTERNAL void attune_leave_reserve(void);
 
@@ -46,5 +48,5 @@ INLINE void close_sure_scratch(const scratch *room) {
 
 /* Scratch that is never less than was wanted, which may be up to RESERVE_BYTES. These must not nest. */
 #define SURE_SCRATCH(name, wanted_bytes)                                                                               \
-    _Alignas(CACHE_LINE) char name##_on_stack[STACK_SCRATCH_BYTES];                                                    \
-    __attribute__((cleanup(close_sure_scratch))) const scratch name = open_sure_scratch(name##_on_stack, wanted_bytes)
+    alignas(CACHE_LINE) char name##_on_stack[STACK_SCRATCH_BYTES];                                                    \
+    [[gnu::cleanup(close_sure_scratch)]] const scratch name = open_sure_scratch(name##_on_stack, wanted_bytes)

@@ -12,7 +12,7 @@ typedef struct {
 } shared_state;
 
 /* Rename this when the structure changes. */
-extern __attribute__((weak)) EXPORTED shared_state attune_shared_state_1;
+[[gnu::weak]] EXPORTED extern shared_state attune_shared_state_1;
 
 INTERNAL shared_state *attune_shared(void);
 INTERNAL int attune_thread_limit(void);

@@ -10,7 +10,7 @@ typedef struct {
     index_t tasks;
     int threads;
     double *paces; /* if wanted: each member's seconds for a task */
-    _Alignas(CACHE_LINE) _Atomic index_t handed_out;
+    alignas(CACHE_LINE) _Atomic index_t handed_out;
 } queue;
 
 /* A member's first task is its own number, so repeated calls find their data in the same core's cache. */
@@ -31,7 +31,7 @@ static void run_queue(crew workers, index_t tasks, task_work *work, const void *
 }
 
 void attune_run_tasks(crew workers, index_t tasks, task_work *work, const void *context) {
-    run_queue(workers, tasks, work, context, NULL);
+    run_queue(workers, tasks, work, context, nullptr);
 }
 
 static atomic_bool cores_keep_pace;
@@ -39,7 +39,7 @@ static atomic_bool cores_keep_pace;
 index_t attune_fewest_tasks(crew workers) { return cores_keep_pace ? workers.threads : tasks_for(workers); }
 
 void attune_run_equal_tasks(crew workers, index_t tasks, task_work *work, const void *context) {
-    if (tasks_for(workers) == workers.threads) return run_queue(workers, tasks, work, context, NULL);
+    if (tasks_for(workers) == workers.threads) return run_queue(workers, tasks, work, context, nullptr);
     double paces[workers.threads], fastest = INFINITY, slowest = 0;
     for (int member = 0; member < workers.threads; member++) paces[member] = 0;
     run_queue(workers, tasks, work, context, paces);

@@ -12,15 +12,17 @@
 #include "shared.h"
 
 /* Waking or starting threads costs about this many shares of work. */
-enum { SHARES_TO_WAKE = 32, SHARES_TO_START = 512, REMEMBERED_CALLS = 31 };
+constexpr int SHARES_TO_WAKE = 32;
+constexpr int SHARES_TO_START = 512;
+constexpr int REMEMBERED_CALLS = 31;
 #define AWAKE_SECONDS 2e-3
 
 /* libgomp keeps a team for each thread that has opened one. Only a few callers may leave theirs standing. */
-enum { MOST_RESIDENTS = 2 };
+constexpr int MOST_RESIDENTS = 2;
 static atomic_int residents;
 static pthread_key_t residency;
 
-static _Thread_local struct {
+static thread_local struct {
     int size; /* of this thread's standing team */
     bool resident;
     double last_wanted;
@@ -44,15 +46,15 @@ static void in_child(void) {
 static void resident_left(void *unused) { (void)unused, residents--; }
 
 /* At load, since the team that a child would miss may be the program's own. */
-__attribute__((constructor)) static void set_up(void) {
+[[gnu::constructor]] static void set_up(void) {
     pthread_key_create(&residency, resident_left);
-    pthread_atfork(before_fork, NULL, in_child);
+    pthread_atfork(before_fork, nullptr, in_child);
 }
 
 static void *wait_at(void *gate) {
     pthread_mutex_lock(gate);
     pthread_mutex_unlock(gate);
-    return NULL;
+    return nullptr;
 }
 
 /* OpenMP ends the process if it cannot start a thread, so try it first. */
@@ -61,9 +63,9 @@ static int threads_that_start(int wanted) {
     pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&gate);
     int started = 0;
-    while (trial && started < wanted && pthread_create(&trial[started], NULL, wait_at, &gate) == 0) started++;
+    while (trial && started < wanted && pthread_create(&trial[started], nullptr, wait_at, &gate) == 0) started++;
     pthread_mutex_unlock(&gate);
-    for (int i = 0; i < started; i++) pthread_join(trial[i], NULL);
+    for (int i = 0; i < started; i++) pthread_join(trial[i], nullptr);
     free(trial);
     return started;
 }
@@ -85,12 +87,12 @@ static int team_size_for(crew workers) {
 
 /* A call is known by its work, and by the routine that asks. */
 static habit *habit_of(const void *site, double shares) {
-    static _Thread_local struct {
+    static thread_local struct {
         const void *site;
         double shares;
         habit learnt;
     } calls[REMEMBERED_CALLS];
-    __typeof__(&calls[0]) call = &calls[((uintptr_t)site + (uintptr_t)(shares * 0x1p20)) % REMEMBERED_CALLS];
+    typeof(&calls[0]) call = &calls[((uintptr_t)site + (uintptr_t)(shares * 0x1p20)) % REMEMBERED_CALLS];
     if (call->site != site || call->shares != shares)
         call->site = site, call->shares = shares, call->learnt = attune_new_habit(shares >= 2);
     return &call->learnt;
@@ -108,7 +110,7 @@ crew attune_crew_for(double shares) {
     const int most = (int)min(limit, max(2, (index_t)shares));
     if (limit == 1 || shares >= SHARES_TO_WAKE) return (crew){.threads = most, .shares = shares};
     const advice a = attune_forms_habits ? attune_follow_habit(habit_of(__builtin_return_address(0), shares))
-                                         : (advice){shares >= 2, NULL};
+                                         : (advice){shares >= 2, nullptr};
     const int threads = a.more ? most : most / 2;
     if (threads == 1 && a.best_seconds) return (crew){2, shares, a.best_seconds, true};
     if (threads == 1 || is_lone_call()) return (crew){.threads = 1, .shares = shares};

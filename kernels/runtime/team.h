@@ -19,7 +19,8 @@ INLINE crew crew_for(double work, index_t work_for_a_thread) {
 
 /* Large work is cut finer than one task a thread, so that a slow core does not hold the others back. */
 INLINE index_t tasks_for(crew workers) {
-    enum { SHARES_IN_A_TASK = 64, MOST_FOR_A_THREAD = 4 };
+    constexpr int SHARES_IN_A_TASK = 64;
+    constexpr int MOST_FOR_A_THREAD = 4;
     if (workers.threads == 1) return 1;
     return workers.threads *
            max(1, min(MOST_FOR_A_THREAD, (index_t)(workers.shares / workers.threads / SHARES_IN_A_TASK)));

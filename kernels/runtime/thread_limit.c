@@ -27,12 +27,12 @@ static cpu_mask allowed_cpus(void) {
 
 static int cpus_at_load;
 
-__attribute__((constructor)) static void note_cpus(void) {
+[[gnu::constructor]] static void note_cpus(void) {
     const cpu_mask allowed = allowed_cpus();
     cpus_at_load = CPU_COUNT_S(sizeof allowed, allowed.sets);
 }
 
-static _Thread_local struct {
+static thread_local struct {
     long checked_at;
     int cpus, room, from_attune_variable;
     bool from_openmp_variable;

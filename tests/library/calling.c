@@ -6,7 +6,7 @@
 static tuning built;
 static bool no_memory;
 
-__attribute__((constructor)) static void remember_settings(void) { built = tuned; }
+[[gnu::constructor]] static void remember_settings(void) { built = tuned; }
 
 void restore_settings(void) { tuned = built; }
 
@@ -47,5 +47,5 @@ void deny_memory(bool denied) { no_memory = denied; }
 /* The linker sends the library's requests here: see --wrap in make/check.mk. */
 // NOLINTBEGIN(bugprone-reserved-identifier)
 void *__real_attune_borrow_block(void);
-void *__wrap_attune_borrow_block(void) { return no_memory ? NULL : __real_attune_borrow_block(); }
+void *__wrap_attune_borrow_block(void) { return no_memory ? nullptr : __real_attune_borrow_block(); }
 // NOLINTEND(bugprone-reserved-identifier)

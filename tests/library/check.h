@@ -1,11 +1,10 @@
 /* A test program runs the test that its argument names, or lists them all when it has none. */
 #pragma once
-#include <stdbool.h>
 #include <stdint.h>
 
 #define TEST(name)                                                                                                     \
     static void name(void);                                                                                            \
-    __attribute__((constructor)) static void add_##name(void) { add_test(#name, name); }                               \
+    [[gnu::constructor]] static void add_##name(void) { add_test(#name, name); }                               \
     static void name(void)
 
 #define CHECK(condition) ((condition) ? (void)0 : fail_test("%s:%d: %s", __FILE__, __LINE__, #condition))
@@ -13,8 +12,8 @@
 void add_test(const char *name, void (*run)(void));
 
 /* Says what is being tried, for the message if a check fails or the program crashes. */
-__attribute__((format(printf, 1, 2))) void trying(const char *format, ...);
-__attribute__((format(printf, 1, 2), noreturn)) void fail_test(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] void trying(const char *format, ...);
+[[gnu::format(printf, 1, 2), noreturn]] void fail_test(const char *format, ...);
 
 /* Seeded, and the same in every run. */
 void use_seed(uint64_t seed);

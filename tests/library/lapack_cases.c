@@ -4,7 +4,7 @@
 
 #include "cases.h"
 
-enum { MOST_ORDER = 4000 };
+constexpr int MOST_ORDER = 4000;
 
 /* Well conditioned, or, when `hard`, nearly of low rank with rows and columns of very different sizes. */
 static operand test_matrix(int rows, int columns, structure form, char uplo, bool hard) {
@@ -127,5 +127,5 @@ void inverse_case(int m, int n, int k) {
               !call_dpotri(FORTRAN_DOOR, a.uplo, n, WITH_LEADING(a)));
     if (form >= TRIANGULAR)
         CHECK(!call_dtrtri(FORTRAN_DOOR, a.uplo, form == TRIANGULAR ? 'N' : 'U', n, WITH_LEADING(a)));
-    expect_small_residual(old(&a, 'T'), (term){&a, 'T', new_value}, NULL); /* X A = I */
+    expect_small_residual(old(&a, 'T'), (term){&a, 'T', new_value}, nullptr); /* X A = I */
 }

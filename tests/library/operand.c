@@ -4,7 +4,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { ARENAS = 8, ARENA_BYTES = 256 << 20, GUARD_BYTES = 64 << 10 };
+constexpr int ARENAS = 8;
+constexpr int ARENA_BYTES = 256 << 20;
+constexpr int GUARD_BYTES = 64 << 10;
 static int arenas_used, shift;
 static uint64_t recorded;
 
@@ -27,7 +29,7 @@ static scalar *guarded(size_t count) {
     CHECK(arenas_used < ARENAS && count * sizeof(scalar) <= ARENA_BYTES);
     char **arena = &arenas[arenas_used++];
     if (!*arena) {
-        *arena = (char *)mmap(NULL, ARENA_BYTES + 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) +
+        *arena = (char *)mmap(nullptr, ARENA_BYTES + 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) +
                  GUARD_BYTES;
         CHECK(*arena && mprotect(*arena, ARENA_BYTES, PROT_READ | PROT_WRITE) == 0);
     }
@@ -58,7 +60,7 @@ static index_t offset(const operand *a, index_t i, index_t j) {
 
 scalar *slot(const operand *a, int i, int j) {
     const index_t place = offset(a, i, j);
-    return place < 0 || (a->form == UNIT_TRIANGULAR && i == j) ? NULL : a->data + place;
+    return place < 0 || (a->form == UNIT_TRIANGULAR && i == j) ? nullptr : a->data + place;
 }
 
 static int random_leading(const operand *a) {

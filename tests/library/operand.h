@@ -68,7 +68,7 @@ void shift_operands(int reals);
 void record_bits(const void *data, size_t bytes);
 uint64_t take_recorded_bits(void);
 
-scalar *slot(const operand *a, int i, int j); /* NULL for an element that is not stored */
+scalar *slot(const operand *a, int i, int j); /* nullptr for an element that is not stored */
 
 /* Element (i, j) of op(A), before the routine ran and after. */
 wide old_value(const operand *a, char op, int i, int j);

@@ -2,7 +2,8 @@
 
 #include "calling.h"
 
-enum { COUNT = 37, SIZE = 40 * 40 };
+constexpr int COUNT = 37;
+constexpr int SIZE = 40 * 40;
 static scalar a[COUNT * SIZE], b[COUNT * SIZE], batched[COUNT * SIZE], one_by_one[COUNT * SIZE];
 
 static void fill(void) {

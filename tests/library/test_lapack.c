@@ -33,7 +33,7 @@ TEST(getrf_tall_and_wide) {
     }
 }
 
-enum { MOST = 150 };
+constexpr int MOST = 150;
 static scalar a[MOST * MOST];
 static int pivots[MOST];
 

@@ -22,7 +22,7 @@ TEST(the_first_maximum_wins_and_nan_only_in_first_place) {
     CHECK(call_idamax(FORTRAN_DOOR, 3, (scalar[]){0, NAN, 2}, 1) == 3);
     CHECK(call_idamax(FORTRAN_DOOR, 3, (scalar[]){NAN, 0, 2}, 1) == 1);
     CHECK(call_idamax(FORTRAN_DOOR, 5, (scalar[]){5, NAN, INFINITY, 8, 9}, 1) == 3);
-    CHECK(call_idamax(FORTRAN_DOOR, 0, NULL, 1) == 0 && call_idamax(FORTRAN_DOOR, 1, (scalar[]){1}, 0) == 0);
+    CHECK(call_idamax(FORTRAN_DOOR, 0, nullptr, 1) == 0 && call_idamax(FORTRAN_DOOR, 1, (scalar[]){1}, 0) == 0);
     static scalar x[6000];
     for (int turn = 0; turn < 200; turn++) {
         const int step = between(1, 2), first = between(1, 2500), second = between(first, 2999);
@@ -40,7 +40,7 @@ TEST(norms_neither_overflow_nor_underflow) {
                        5 * scales[i]));
     CHECK(call_dnrm2(any_door(), 2, (scalar[]){0, -INFINITY}, 1) == INFINITY);
     CHECK(isnan(call_dnrm2(any_door(), 2, (scalar[]){INFINITY, NAN}, 1)));
-    CHECK(call_dnrm2(any_door(), 4, (scalar[]){3}, 0) == 6 && call_dnrm2(any_door(), -1, NULL, 1) == 0);
+    CHECK(call_dnrm2(any_door(), 4, (scalar[]){3}, 0) == 6 && call_dnrm2(any_door(), -1, nullptr, 1) == 0);
 }
 
 TEST(an_increment_of_zero_repeats_the_step) {
@@ -90,7 +90,7 @@ TEST(rotmg_keeps_the_weighted_length_and_always_returns) {
 
 /* One end of x is infinite. Whatever lies outside its column or row of A must stay finite. */
 TEST(a_missing_element_is_not_a_zero) {
-    enum { MOST = 40 };
+    constexpr int MOST = 40;
     scalar a[MOST * MOST], x[MOST], y[MOST];
     for (int i = 0; i < MOST * MOST; i++) a[i] = 1;
     for (int turn = 0; turn < 2000; turn++) {

@@ -1,6 +1,7 @@
 #include "cases.h"
 
-enum { TWO_TILES_HIGH = 2 * TALLEST * WIDTH + 1, TWO_TILES_WIDE = 2 * MOST_COLUMNS + 1 };
+constexpr int TWO_TILES_HIGH = 2 * TALLEST * WIDTH + 1;
+constexpr int TWO_TILES_WIDE = 2 * MOST_COLUMNS + 1;
 
 static void every_size_through_two_tiles(test_case *run) {
     for (int m = 0; m <= TWO_TILES_HIGH; m++)

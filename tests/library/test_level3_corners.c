@@ -61,7 +61,7 @@ TEST(identities_raise_no_exception) {
 
 TEST(offsets_may_pass_two_to_the_31) {
     const int leading = 1 << 30, n = 5, rows = 40;
-    scalar *a = mmap(NULL, (size_t)leading * n * sizeof *a, PROT_READ | PROT_WRITE,
+    scalar *a = mmap(nullptr, (size_t)leading * n * sizeof *a, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     CHECK(a != MAP_FAILED);
     scalar *b = a + 64, *c = a + 128;

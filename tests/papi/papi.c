@@ -16,7 +16,7 @@ int PAPI_library_init(int version) { return version; }
 const PAPI_component_info_t *PAPI_get_component_info(int component) {
     static PAPI_component_info_t info = {0, "no \"PMU\" in this guest"};
     info.disabled = acts("disabled");
-    return component == 0 ? &info : NULL;
+    return component == 0 ? &info : nullptr;
 }
 
 int PAPI_create_eventset(int *set) { return *set = 3, PAPI_OK; }

@@ -15,7 +15,8 @@
 #include "attune.h"
 #include "attune_fortran.h"
 
-enum { N = 400, CALLERS = 200 };
+constexpr int N = 400;
+constexpr int CALLERS = 200;
 
 typedef struct {
     double a[N * N], c[N * N];
@@ -31,7 +32,7 @@ static void *load(void) {
     return library;
 }
 
-#define ROUTINE(name) ((__typeof__(name) *)dlsym(load(), #name))
+#define ROUTINE(name) ((typeof(name) *)dlsym(load(), #name))
 
 static void compute(workspace *w) {
     int n = N, info = 0;
@@ -62,7 +63,7 @@ static int count_threads(const char *states) {
     for (struct dirent *task; tasks && (task = readdir(tasks));) {
         char path[300], state = '?';
         snprintf(path, sizeof path, "/proc/self/task/%s/stat", task->d_name);
-        FILE *file = task->d_name[0] == '.' ? NULL : fopen(path, "r");
+        FILE *file = task->d_name[0] == '.' ? nullptr : fopen(path, "r");
         if (file) count += fscanf(file, "%*d (%*[^)]) %c", &state) == 1 && strchr(states, state), fclose(file);
     }
     if (tasks) closedir(tasks);
@@ -113,7 +114,7 @@ static pthread_barrier_t all_done;
 static void *caller(void *own) {
     check_again(own);
     pthread_barrier_wait(&all_done), pthread_barrier_wait(&all_done);
-    return NULL;
+    return nullptr;
 }
 
 TEST(many_callers_with_small_stacks) {
@@ -122,12 +123,12 @@ TEST(many_callers_with_small_stacks) {
     pthread_attr_t small;
     start(4);
     CHECK(!pthread_attr_init(&small) && !pthread_attr_setstacksize(&small, 128 << 10) &&
-          !pthread_barrier_init(&all_done, NULL, CALLERS + 1));
+          !pthread_barrier_init(&all_done, nullptr, CALLERS + 1));
     for (int i = 0; i < CALLERS; i++) CHECK(pthread_create(&threads[i], &small, caller, &own[i]) == 0);
     pthread_barrier_wait(&all_done);
     CHECK(all_threads() <= CALLERS + 12);
     pthread_barrier_wait(&all_done);
-    for (int i = 0; i < CALLERS; i++) pthread_join(threads[i], NULL);
+    for (int i = 0; i < CALLERS; i++) pthread_join(threads[i], nullptr);
 }
 
 TEST(no_address_space_left) {

@@ -1,5 +1,6 @@
 /* Follows a take-away kernel, and checks it on small whole numbers, where every result is exact. */
-enum { N = 37, LD = 40 };
+constexpr int N = 37;
+constexpr int LD = 40;
 #ifdef FIXED
 #define SIZES(...)
 #else
@@ -7,7 +8,7 @@ enum { N = 37, LD = 40 };
 #endif
 
 int main(void) {
-    static scalar a[N][LD], b[N][LD] UNUSED, c[N][LD], wanted[N][LD];
+    static scalar a[N][LD], b [[maybe_unused]][N][LD], c[N][LD], wanted[N][LD];
     for (int j = 0; j < N; j++)
         for (int i = 0; i < N; i++) a[j][i] = i == j ? 2 : (i * 7 + j) % 3 - 1, b[j][i] = (i + j * 5) % 7 - 3;
     for (int j = 0; j < N; j++)

@@ -7,7 +7,9 @@
 #include "attune.h"
 #include "tuning.h"
 
-enum { MOST_ROWS = 3000, MOST_D = 70, MOST_K = 90 };
+constexpr int MOST_ROWS = 3000;
+constexpr int MOST_D = 70;
+constexpr int MOST_K = 90;
 static double values[MOST_ROWS * MOST_D], centres[MOST_K * MOST_D];
 static float singles[MOST_ROWS * MOST_D];
 static int32_t labels[MOST_ROWS];
@@ -76,7 +78,7 @@ TEST(kmeans_is_exact_and_repeats_on_every_kind_of_data) {
                                  : d == 1     ? 30
                                               : MOST_K);
         const attune_points points = make_points(turn % KINDS, n, d);
-        const attune_kmeans_options options = {k, turn % 2 ? 1000 : between(1, 6), between(1, 3), 0, turn, NULL, NULL};
+        const attune_kmeans_options options = {k, turn % 2 ? 1000 : between(1, 6), between(1, 3), 0, turn, nullptr, nullptr};
         trying("kind %d, %d by %d, k %d", turn % KINDS, n, d, k);
         vary_the_screen();
         CHECK(attune_kmeans(&points, &options, centres, labels, &result) == ATTUNE_OK);
@@ -112,7 +114,7 @@ static attune_status fit(const void *data, attune_type type, int64_t n, int d, i
 }
 
 TEST(tight_float_clusters_have_their_small_inertia) {
-    CHECK(fit((float[]){-1.0001f, -0.9999f, 0.9999f, 1.0001f}, ATTUNE_FLOAT, 4, 1, 2, NULL) == ATTUNE_OK);
+    CHECK(fit((float[]){-1.0001f, -0.9999f, 0.9999f, 1.0001f}, ATTUNE_FLOAT, 4, 1, 2, nullptr) == ATTUNE_OK);
     CHECK(fabs(fabs(centres[0]) - 1) < 1e-7 && centres[1] == -centres[0] && fabs(result.inertia - 4e-8) < 1e-10);
 }
 
@@ -123,7 +125,7 @@ TEST(a_huge_float_cluster_has_the_right_mean) {
     CHECK(data && many);
     for (int i = 0; i < n; i++) data[i] = i % 2 ? 1 : 2;
     CHECK(attune_kmeans(&(attune_points){data, ATTUNE_FLOAT, n, 1},
-                        &(attune_kmeans_options){1, 1, 1, 0, 0, (double[]){0}, NULL}, centres, many,
+                        &(attune_kmeans_options){1, 1, 1, 0, 0, (double[]){0}, nullptr}, centres, many,
                         &result) == ATTUNE_OK);
     CHECK(centres[0] == 1.5 && result.inertia == n / 4.0);
     free(data), free(many);
@@ -131,7 +133,7 @@ TEST(a_huge_float_cluster_has_the_right_mean) {
 
 TEST(too_few_distinct_points_are_counted) {
     for (int i = 0; i < 17; i++) values[i] = i % 9 / 10.0;
-    CHECK(fit(values, ATTUNE_DOUBLE, 17, 1, 10, NULL) == ATTUNE_TOO_FEW_POINTS &&
+    CHECK(fit(values, ATTUNE_DOUBLE, 17, 1, 10, nullptr) == ATTUNE_TOO_FEW_POINTS &&
           strstr(result.message, "only 9 distinct"));
     CHECK(fit(values, ATTUNE_DOUBLE, 17, 1, 10, (double[10]){0}) == ATTUNE_TOO_FEW_POINTS &&
           strstr(result.message, "only 9 distinct"));
@@ -147,12 +149,12 @@ TEST(bad_values_and_arguments_are_named) {
     const double bad[] = {NAN, -INFINITY, 1e200};
     for (int i = 0; i < 3; i++) {
         values[3 * 777 + 1] = values[3 * 900] = bad[i];
-        CHECK(fit(values, ATTUNE_DOUBLE, 1000, 3, 2, NULL) == ATTUNE_BAD_VALUE && result.bad_row == 777 &&
+        CHECK(fit(values, ATTUNE_DOUBLE, 1000, 3, 2, nullptr) == ATTUNE_BAD_VALUE && result.bad_row == 777 &&
               result.bad_column == 1);
     }
-    CHECK(fit(values, ATTUNE_DOUBLE, 5, 1, 0, NULL) == ATTUNE_BAD_ARGUMENT &&
+    CHECK(fit(values, ATTUNE_DOUBLE, 5, 1, 0, nullptr) == ATTUNE_BAD_ARGUMENT &&
           fit(values, ATTUNE_DOUBLE, 5, 1, 1, bad) == ATTUNE_BAD_ARGUMENT);
-    CHECK(fit(values, ATTUNE_DOUBLE, 5, 1, 6, NULL) == ATTUNE_TOO_FEW_POINTS);
+    CHECK(fit(values, ATTUNE_DOUBLE, 5, 1, 6, nullptr) == ATTUNE_TOO_FEW_POINTS);
 }
 
 TEST(prefix_products_keep_their_order) {

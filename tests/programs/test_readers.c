@@ -14,7 +14,7 @@ static bool accepted(const char *bytes, size_t size) {
     on_failure = come_back;
     if (setjmp(refused)) return false;
     const table t =
-        parse_table((input_file){"file", bytes, size}, &(table_options){.columns = between(0, 5) ? NULL : "2,1-2"});
+        parse_table((input_file){"file", bytes, size}, &(table_options){.columns = between(0, 5) ? nullptr : "2,1-2"});
     const size_t item = t.points.type == ATTUNE_FLOAT ? sizeof(float) : sizeof(double);
     CHECK(t.points.rows > 0 && t.points.columns > 0);
     for (size_t i = 0; i < t.points.rows * t.points.columns * item; i++)
@@ -46,7 +46,7 @@ TEST(damaged_text_tables) {
 }
 
 TEST(damaged_npy_files) {
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t size = 0;
     FILE *memory = open_memstream(&bytes, &size);
     write_npy(memory, "i4", 2, (int64_t[]){3, 2}, (int32_t[]){1, 2, 3, 4, 5, 6});

@@ -11,12 +11,12 @@
 static const char *value_of(const char *text, const char *key) {
     for (const char *at = text; (at = strcasestr(at, key)); at++)
         if (at > text && isspace(at[-1]) && at[strlen(key)] == '=') return at + strlen(key) + 1;
-    return NULL;
+    return nullptr;
 }
 
 static int size_of(const char *text, const char *key, int otherwise) {
     const char *value = value_of(text, key);
-    const long size = value ? strtol(value, NULL, 10) : otherwise;
+    const long size = value ? strtol(value, nullptr, 10) : otherwise;
     return size > 0 && size <= 1 << 30 ? (int)size : 0;
 }
 
@@ -38,7 +38,7 @@ bool parse_call(const char *text, logged_call *parsed) {
     const int n = size_of(text, "n", 0), m = size_of(text, "m", n);
     const bool swapped = rows && value_of(text, "m");
     shape->m = swapped ? n : m, shape->n = swapped ? m : n, shape->k = size_of(text, "k", n);
-    if (last && strchr(last, ' ')) parsed->logged_seconds = 1e-6 * strtod(strchr(last, ' '), NULL);
+    if (last && strchr(last, ' ')) parsed->logged_seconds = 1e-6 * strtod(strchr(last, ' '), nullptr);
 
     char *flag = shape->flags;
     const bool sided = !product && (strstr(stem, "mm") || strcmp(stem, "trsm") == 0),
@@ -81,7 +81,7 @@ int read_log(const char *path, logged_call **calls, long *left_out) {
     for (char line[1024]; fgets(line, sizeof line, file);) {
         const char *entry = strstr(line, "attune: ");
         if (entry && parse_call(entry + strlen("attune: "), &(*calls)[count])) count++;
-        else *left_out += entry != NULL;
+        else *left_out += entry != nullptr;
         if (count == room && (count = merge_repeats(*calls, count)) > room / 2 &&
             !(*calls = reallocarray(*calls, room *= 2, sizeof **calls)))
             err(1, "cannot read %s", path);

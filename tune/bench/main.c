@@ -11,7 +11,8 @@
 #include "../rivals.h"
 #include "logged.h"
 
-enum { MOST_CALLS = 30, ROUNDS = 2 };
+constexpr int MOST_CALLS = 30;
+constexpr int ROUNDS = 2;
 
 typedef struct {
     const char *files;
@@ -33,7 +34,7 @@ static void time_calls(void *state) {
 }
 
 static void add_logged(job *j, const char *path) {
-    logged_call *calls = NULL;
+    logged_call *calls = nullptr;
     long left_out = 0;
     const int count = read_log(path, &calls, &left_out), room = MOST_CALLS - j->count;
     if (count == 0) errx(1, "%s has no calls that bench can time; make it with ATTUNE_VERBOSE=1 PROGRAM 2>LOG", path);
@@ -67,7 +68,7 @@ int main(int argc, char **argv) {
         errx(2, "usage: attune bench BLAS[,LAPACK] [--threads N] [--log FILE] ['dgemm transa=T m=90 n=20 k=300']...");
     job ours = {.files = argv[1], .threads = 1};
     for (int i = 3; i < argc; i++) {
-        if (strcmp(argv[i], "--threads") == 0 && i + 1 < argc) ours.threads = (int)strtol(argv[++i], NULL, 10);
+        if (strcmp(argv[i], "--threads") == 0 && i + 1 < argc) ours.threads = (int)strtol(argv[++i], nullptr, 10);
         else if (strcmp(argv[i], "--log") == 0 && i + 1 < argc) add_logged(&ours, argv[++i]);
         else if (ours.count == MOST_CALLS) errx(2, "bench takes at most %d shapes", MOST_CALLS);
         else if (!parse_call(argv[i], &ours.calls[ours.count++]))

@@ -1,7 +1,5 @@
 """Writes report.html and report.csv beside a record, or prints the record's summary."""
 
-from __future__ import annotations
-
 import argparse
 import shlex
 import sys

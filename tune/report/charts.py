@@ -1,7 +1,5 @@
 """Inline SVG charts. Series differ in marker and dash as well as in colour."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

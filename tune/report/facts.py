@@ -1,11 +1,9 @@
 """The conclusions that the report and the summary share."""
 
-from __future__ import annotations
-
 from statistics import median
-from typing import Any, Dict, NamedTuple
+from typing import Any, NamedTuple
 
-Record = Dict[str, Any]
+Record = dict[str, Any]
 
 PRECISION_NAMES = {"d": "double", "s": "single", "z": "double complex", "c": "single complex"}
 FAILURES = ("did not compile", "crashed", "hung", "wrong answer")

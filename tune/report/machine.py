@@ -1,7 +1,5 @@
 """What the probes measured, beside what the machine declares."""
 
-from __future__ import annotations
-
 from .charts import Axis, Rule, Series, gallery, line_chart, short
 from .facts import PRECISION_NAMES, Record, level_names
 from .markup import Html, paragraph, section, size, table

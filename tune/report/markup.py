@@ -1,7 +1,5 @@
 """HTML in which plain strings are always escaped."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from html import escape
 

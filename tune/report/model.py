@@ -1,7 +1,5 @@
 """The roofline, and the memory model against the measurement."""
 
-from __future__ import annotations
-
 from math import sqrt
 
 from gen.settings import model_block

@@ -1,7 +1,5 @@
 """The report's numbers as one CSV table."""
 
-from __future__ import annotations
-
 import csv
 import io
 

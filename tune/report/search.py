@@ -1,7 +1,5 @@
 """The candidates, the winners and the noise."""
 
-from __future__ import annotations
-
 from gen.settings import NEVER, SETTINGS
 
 from .charts import Axis, Series, gallery, line_chart

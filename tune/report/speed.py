@@ -1,7 +1,5 @@
 """The verdict, speed against size, and the ladder."""
 
-from __future__ import annotations
-
 from .charts import Axis, Rule, Series, bar_chart, gallery, line_chart
 from .facts import OURS, ROUTINE_NAMES, Record, headlines, kmeans_sentence, speeds, system_blas, warnings
 from .markup import Html, paragraph, section, table, tag
