@@ -1,11 +1,10 @@
 /* Predicts how the factorisations scale on more cores than this machine has.
  *
- * It stands in for the library's task runner. Each task runs alone and is timed; then the graph is played out on
- * imaginary cores, where a free core takes the task that has been ready longest, as OpenMP does. Memory bandwidth and
- * the cost of moving data between cores are not modelled, so real machines will do somewhat worse.
+ * It stands in for the library's threads. Each task runs alone and is timed, while the library's own graph decides what
+ * each imaginary core takes next. Memory bandwidth and the cost of moving data between cores are not modelled, so real
+ * machines will do somewhat worse.
  * usage: predict_schedule ORDER... */
 #include <err.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -13,87 +12,47 @@
 #include "attune_fortran.h"
 #include "clock.h"
 #include "random.h"
-#include "runtime/graph.h"
+#include "runtime/scheduler.h"
 
-#define TASK_OVERHEAD 1e-6
+constexpr double TASK_OVERHEAD = 1e-6;
+constexpr int MOST_CORES = 64;
+constexpr int GRAPH_BYTES = 16 << 20;
 
-typedef struct {
-    double seconds, ready;
-    int waiting, successor_count, *successors;
-} node;
-
-typedef struct {
-    int writer, reader_count, *readers; /* since that writer */
-} history;
-
-static int cores, node_count;
-static node *nodes;
-static history *blocks;
+static int cores;
 static double predicted;
 
-static void *grown(void *array, int count, size_t size) {
-    if (count & (count - 1)) return array;
-    if (!(array = reallocarray(array, count ? 2 * (size_t)count : 1, size))) err(1, "out of memory");
-    return array;
-}
-
-static void append(int **list, int *count, int value) {
-    *list = grown(*list, *count, sizeof **list);
-    (*list)[(*count)++] = value;
-}
-
-static void must_follow(int before, int after) {
-    if (before < 0 || before == after) return;
-    append(&nodes[before].successors, &nodes[before].successor_count, after);
-    nodes[after].waiting++;
-}
-
-static void time_and_note(graph *g, task work, uses used) {
-    (void)g;
-    const double start = now();
-    work.run(&work);
-    const int own = node_count;
-    nodes = grown(nodes, node_count++, sizeof *nodes);
-    nodes[own] = (node){.seconds = now() - start + (cores > 1) * TASK_OVERHEAD};
-    for (int r = 0; r < 2; r++)
-        for (index_t b = used.reads[r].first; b < used.reads[r].end; b++)
-            must_follow(blocks[b].writer, own), append(&blocks[b].readers, &blocks[b].reader_count, own);
-    for (index_t b = used.changes.first; b < used.changes.end; b++) {
-        must_follow(blocks[b].writer, own);
-        for (int i = 0; i < blocks[b].reader_count; i++) must_follow(blocks[b].readers[i], own);
-        blocks[b].writer = own, blocks[b].reader_count = 0;
-    }
-}
-
-static double play_out(void) {
-    double free_at[64] = {0}, end = 0;
-    for (int done = 0; done < node_count; done++) {
-        node *next = nullptr;
-        for (node *n = nodes; n < nodes + node_count; n++)
-            if (n->waiting == 0 && (!next || n->ready < next->ready)) next = n;
-        if (!next) errx(1, "the graph has a cycle");
-        double *core = free_at;
-        for (int c = 1; c < cores; c++) core = free_at[c] < *core ? &free_at[c] : core;
-        *core = fmax(*core, next->ready) + next->seconds, end = fmax(end, *core);
-        next->waiting = -1;
-        for (int s = 0; s < next->successor_count; s++) {
-            node *after = &nodes[next->successors[s]];
-            after->waiting--, after->ready = fmax(after->ready, *core);
+static void play_out(graph *g) {
+    struct {
+        node *running;
+        double ends;
+    } core[MOST_CORES] = {};
+    while (g->unfinished) {
+        int next = -1;
+        for (int c = 0; c < cores; c++) {
+            if (!core[c].running && (core[c].running = attune_take_node(g))) {
+                const double start = now();
+                core[c].running->work.run(&core[c].running->work);
+                core[c].ends = predicted + now() - start + TASK_OVERHEAD;
+            }
+            if (core[c].running && (next < 0 || core[c].ends < core[next].ends)) next = c;
         }
-        free(next->successors);
+        if (next < 0) errx(1, "the graph has a cycle");
+        predicted = core[next].ends;
+        attune_finish_node(g, core[next].running), core[next].running = nullptr;
     }
-    return end;
 }
 
-void attune_run_graph(crew workers, index_t count, void (*describe)(graph *g, void *context), void *context) {
-    (void)workers;
-    if (!(blocks = calloc(count, sizeof *blocks))) err(1, "out of memory");
-    for (index_t b = 0; b < count; b++) blocks[b].writer = -1;
-    node_count = 0;
-    describe(&(graph){cores, time_and_note, nullptr}, context);
-    predicted = play_out();
-    for (index_t b = 0; b < count; b++) free(blocks[b].readers);
-    free(blocks);
+/* The linker sends the library's graphs here: see --wrap in make/bench.mk. */
+void simulate_graph(team, index_t, void (*)(graph *, void *), void *) __asm__("__wrap_attune_run_graph");
+void simulate_graph(team, index_t blocks, void (*describe)(graph *g, void *context), void *context) {
+    alignas(node) static char room[GRAPH_BYTES];
+    graph g;
+    const double start = now();
+    predicted = 0;
+    attune_open_graph(&g, cores, blocks, room, sizeof room, play_out);
+    describe(&g, context);
+    attune_flush_graph(&g);
+    if (cores == 1) predicted = now() - start;
 }
 
 static double factor(bool cholesky, int n) {
@@ -120,7 +79,7 @@ int main(int argc, char **argv) {
             const double alone = factor(cholesky, n);
             printf("%s n=%-6d", cholesky ? "dpotrf" : "dgetrf", n);
             for (int step = 0; step < 3; step++) {
-                cores = (int[]){2, 16, 64}[step];
+                cores = (int[]){2, 16, MOST_CORES}[step];
                 printf("  %d cores %3.0f%%", cores, 100 * alone / cores / factor(cholesky, n));
             }
             putchar('\n');

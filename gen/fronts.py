@@ -58,7 +58,7 @@ def add_refusal(code: Code, name: str, front: Front, arguments: str) -> None:
 def add_front(code: Code, routine: Routine, name: str, front: Front) -> None:
     row_major = "layout == CblasRowMajor" if front.door == "cblas" and routine.level > 1 else "false"
     arguments = ",\n".join([row_major, *front.decoded])
-    code.listed(f"EXPORTED {front.opening}", front.parameters, ")")
+    code.listed(f"REPLACEABLE {front.opening}", front.parameters, ")")
     with code.block(""):
         if routine.level > 1:
             add_refusal(code, name, front, arguments)
@@ -80,7 +80,7 @@ def add_grouped_gemm(code: Code, precision: Precision, width: Width) -> None:
     arguments = ["layout == CblasRowMajor", *map(of_group, GEMM.arguments)]
     count = len(GEMM.arguments) + 2
     code.listed(
-        f"EXPORTED void cblas_{name}_batch{width.suffix}(", grouped_gemm_parameters(GEMM, precision, width), ")"
+        f"REPLACEABLE void cblas_{name}_batch{width.suffix}(", grouped_gemm_parameters(GEMM, precision, width), ")"
     )
     with code.block(""):
         code.add(f"int bad = cblas_position(layout, group_count < 0 ? {count - 1} : 0);")

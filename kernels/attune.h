@@ -18,7 +18,9 @@ const char *attune_describe(void);
 
 /* ---- In libattune: link with -lattune. Arrays are dense, and stored row by row. */
 
-typedef enum { ATTUNE_FLOAT, ATTUNE_DOUBLE } attune_type;
+typedef enum { ATTUNE_FLOAT, ATTUNE_DOUBLE, ATTUNE_UINT8 /* for k-means */ } attune_type;
+
+enum { ATTUNE_MOST_CLUSTERS = 1000000 };
 
 typedef enum {
     ATTUNE_OK,

@@ -7,6 +7,7 @@
 #define OUT_OF_LINE [[gnu::noinline]]
 #define COLD [[gnu::cold, gnu::noinline]]
 #define EXPORTED [[gnu::visibility("default")]]
+#define REPLACEABLE EXPORTED [[gnu::weak]] /* a program's own definition wins, in a static link too */
 #define INTERNAL [[gnu::visibility("hidden")]]
 #if defined UNROLLED    /* a build under the sanitizers empties it, to compile in good time */
 #elif defined __clang__ /* given a count, it would unroll before inlining makes the bounds constant */

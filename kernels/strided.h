@@ -1,5 +1,6 @@
 /* The vectors of levels 1 and 2. */
 #pragma once
+#include "runtime/scheduler.h"
 #include "tile.h"
 
 /* Element i is at[i * step], whatever the sign of the step. */
@@ -23,5 +24,10 @@ INLINE strided contiguous(scalar *at, index_t count) { return (strided){at, coun
 /* How many scalars lie between an address and the vector boundary before it. */
 INLINE index_t past_boundary(const scalar *at) { return (index_t)((uintptr_t)at % sizeof(vector) / sizeof(scalar)); }
 
+/* The address may lie before the array, so it is not formed by pointer arithmetic. */
+INLINE const scalar *moved_back(const scalar *at, index_t count) {
+    return (const scalar *)((uintptr_t)at - count * sizeof(scalar)); // NOLINT(performance-no-int-to-ptr)
+}
+
 /* For work that memory limits, in vectors read or written. */
-INLINE crew crew_for_traffic(double scalars) { return crew_for(scalars / WIDTH, tuned.thread_traffic); }
+INLINE team team_for_traffic(double scalars) { return team_for(scalars / WIDTH, tuned.thread_traffic); }

@@ -9,14 +9,17 @@ build/gen/s/distance_tiles.c: build/gen/sources.stamp ;
 
 LIBRARIES += build/lib/libattune.so.0
 PROGRAMS = build/bin/attune $(if $(MPICC),build/bin/attune-mpi)
-all: build/lib/libattune.so $(PROGRAMS)
+all: build/lib/libattune.so build/lib/attune-first.so $(PROGRAMS)
+
+build/lib/attune-first.so: build/obj/apps/search_first.o
+	$(call link,-shared)
 
 build/lib/libattune.so: build/lib/libattune.so.0
 	@ln -sf $(<F) $@
 
 # It has a name of its own, so that it also loads in a program that already has another libblas.so.3.
 build/staged/libattune.so.0: $(KMEANS_OBJECTS) build/obj/gen/s/tuned.o build/staged/libblas.so.3 \
-    $(addprefix build/obj/kernels/runtime/,cores.o guard.o habit.o tasks.o team.o thread_limit.o)
+    $(addprefix build/obj/kernels/runtime/,adaptive.o cores.o graph.o guard.o scheduler.o scratch.o team.o thread_limit.o wait.o workers.o)
 	$(call link,-shared -Xlinker -soname=libattune.so.0 $(BESIDE_LIBBLAS) $(LIBRARY_LIBS))
 
 # The commands look for the libraries beside themselves, as installed and then as built, ahead of LD_LIBRARY_PATH.
@@ -28,9 +31,10 @@ build/layout: FORCE
 	$(call remember,$(TO_LIBRARIES))
 
 build/obj/apps/command/%.o: OWN_FLAGS = -DVERSION='"$(VERSION)"'
-READER_OBJECTS = $(addprefix build/obj/apps/command/,cells.o fail.o files.o npy.o table.o text_layout.o text_table.o) \
+READER_OBJECTS = $(addprefix build/obj/apps/command/,cells.o fail.o files.o npy.o rows.o table.o text_layout.o \
+    text_sample.o text_table.o) \
     build/obj/support/text.o
-COMMON_OBJECTS = $(READER_OBJECTS) $(addprefix build/obj/apps/command/,cluster.o cluster_options.o plot.o scan.o write_table.o)
+COMMON_OBJECTS = $(READER_OBJECTS) $(addprefix build/obj/apps/command/,cluster.o cluster_options.o plot.o scan.o summary.o write_table.o)
 
 build/bin/attune: $(COMMON_OBJECTS) $(addprefix build/obj/apps/command/,alone.o attune.o info.o run.o) build/layout \
     | build/lib/libattune.so.0 build/lib/libblas.so.3

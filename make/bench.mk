@@ -2,8 +2,8 @@
 
 ORDERS = 4000 10000
 
-build/libexec/predict_schedule: build/obj/bench/predict_schedule.o $(filter-out %/graph.o,$(CORE_OBJECTS)) $(TUNED_OBJECTS)
-	$(call link,$(LIBRARY_LIBS))
+build/libexec/predict_schedule: build/obj/bench/predict_schedule.o $(CORE_OBJECTS) $(TUNED_OBJECTS)
+	$(call link,-Xlinker --wrap=attune_run_graph $(LIBRARY_LIBS))
 
 .PHONY: predict
 predict: build/libexec/predict_schedule

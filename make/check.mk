@@ -14,7 +14,7 @@ build/tests/library-%: $(foreach name,$(LIBRARY_TESTS),build/obj/tests/library/%
 	$(call link,-Xlinker --wrap=attune_borrow_block $(LIBRARY_LIBS))
 
 build/tests/parts: $(filter-out %/main.o,$(TUNER_OBJECTS)) $(addprefix build/obj/,probe/levels.o tests/library/check.o \
-    tests/programs/test_tuner.o tests/programs/test_runtime.o $(patsubst %,kernels/runtime/%.o,cores habit partition))
+    tests/programs/test_tuner.o tests/programs/test_runtime.o $(patsubst %,kernels/runtime/%.o,adaptive cores partition))
 	$(call link,$(TUNER_LIBS))
 
 build/tests/library-apps: $(addprefix build/obj/tests/,library/check.o programs/test_kmeans.o programs/test_readers.o) \

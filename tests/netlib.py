@@ -3,7 +3,7 @@
 import sysconfig
 from pathlib import Path
 
-from support import SLEEPY_WORKERS, need, new_folder, run
+from support import need, new_folder, run
 
 SYSTEM = Path("/usr/lib", sysconfig.get_config_var("MULTIARCH"))
 
@@ -11,7 +11,7 @@ SYSTEM = Path("/usr/lib", sysconfig.get_config_var("MULTIARCH"))
 def run_tester(program, input_name, libraries):
     """Returns all that it printed or wrote."""
     need(str(program))
-    env = {"LD_LIBRARY_PATH": str(libraries), **SLEEPY_WORKERS}
+    env = {"LD_LIBRARY_PATH": str(libraries)}
     for line in run("ldd", program, env=env).splitlines():
         assert str(libraries) in line or not line.strip().startswith(("libblas.", "liblapack.")), line
     folder = new_folder()

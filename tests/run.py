@@ -5,7 +5,7 @@ import time
 import unittest
 from collections import Counter
 
-from support import BUILD, SLEEPY_WORKERS, SOURCE, attempt, in_parallel, library_tests, run
+from support import BUILD, SOURCE, attempt, in_parallel, library_tests, run
 
 sys.path.insert(0, str(SOURCE))
 WANTED = sys.argv[1] if len(sys.argv) > 1 else ""
@@ -17,7 +17,7 @@ def announce(outcome, name, started, details=""):
 
 
 def run_c_test(test):
-    started, done = time.monotonic(), attempt(*test, env=SLEEPY_WORKERS)
+    started, done = time.monotonic(), attempt(*test)
     name = f"{test[0].name}.{test[1]}"
     if done.returncode:
         return announce("failed", name, started, f"\nexit status {done.returncode}: {done.stderr}")

@@ -21,14 +21,13 @@ atexit.register(shutil.rmtree, SCRATCH, ignore_errors=True)
 
 # A build inside a test must not inherit the outer make's jobs or variables.
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "ONLY")}
-# Tests run side by side, with more threads than cores: spinning workers would starve each other.
-SLEEPY_WORKERS = {"OMP_WAIT_POLICY": "passive", "KMP_BLOCKTIME": "0"}
 # Open MPI reads these, and other launchers ignore them: ranks talk through shared memory alone.
 ENVIRONMENT.update(
     OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1", OMPI_MCA_rmaps_base_oversubscribe="1"
 )
 ENVIRONMENT.update(OMPI_MCA_btl="self,vader", OMPI_MCA_pml="ob1", OMPI_MCA_osc="sm")
 ENVIRONMENT["LSAN_OPTIONS"] = f"suppressions='{SOURCE}/tests/leaks.supp'"
+DEBIAN_PYTHON = "/usr/bin/python3"
 MPIRUN = "mpirun", "-n"
 CC = os.environ.get("CC", "cc").split()
 
@@ -55,6 +54,12 @@ def need(*programs_or_files):
     for wanted in programs_or_files:
         if not shutil.which(wanted) and not os.path.exists(wanted):
             raise unittest.SkipTest(f"needs {wanted}")
+
+
+def need_modules(*modules):
+    need(DEBIAN_PYTHON, f"{BUILD}/lib/liblapack.so.3")
+    if attempt(DEBIAN_PYTHON, "-c", f"import pytest, hypothesis, {', '.join(modules)}").returncode:
+        raise unittest.SkipTest(f"needs Debian's python3-pytest, -hypothesis and {modules}")
 
 
 def new_folder():
@@ -111,6 +116,6 @@ def run_library_tests(build, launcher=(), left_out="^$"):
     tests = [(program, name) for program, name in tests if not re.search(left_out, f"{program.name}.{name}")]
     assert tests
     in_parallel(
-        lambda test: run(*launcher, *test, env={"ATTUNE_TEST_SLOW": "1", **SLEEPY_WORKERS, **leaks_in_refusals(test)}),
+        lambda test: run(*launcher, *test, env={"ATTUNE_TEST_SLOW": "1", **leaks_in_refusals(test)}),
         tests,
     )

@@ -1,3 +1,4 @@
+import os
 import unittest
 
 from support import BUILD, CC, PROGRAMS, SOURCE, new_folder, run
@@ -6,7 +7,15 @@ from support import BUILD, CC, PROGRAMS, SOURCE, new_folder, run
 def run_fault_tests(build_folder, compiler):
     program = new_folder() / "faults"
     sources = PROGRAMS / "faults.c", SOURCE / "tests/library/check.c"
-    flags = "-D_GNU_SOURCE", "-O1", "-fopenmp", f"-I{build_folder}/include", f"-I{SOURCE}/support"
+    flags = (
+        "-D_GNU_SOURCE",
+        "-std=gnu23",
+        "-O1",
+        "-fopenmp",
+        "-rdynamic",
+        f"-I{build_folder}/include",
+        f"-I{SOURCE}/support",
+    )
     run(*compiler, *flags, *sources, "-ldl", "-pthread", "-o", program)
     unset = "-u", "OMP_NUM_THREADS", "-u", "ATTUNE_NUM_THREADS"
     for name in run(program).split():
@@ -18,3 +27,8 @@ class Faults(unittest.TestCase):
         if "omp" not in run("ldd", BUILD / "lib/libblas.so.3"):
             self.skipTest("needs OpenMP")
         run_fault_tests(BUILD, CC)
+
+    def test_places_limit_the_threads(self):
+        one_place = {"OMP_PLACES": f"{{{min(os.sched_getaffinity(0))}}}"}
+        info = run("env", "-uOMP_NUM_THREADS", "-uATTUNE_NUM_THREADS", BUILD / "bin/attune", "info", env=one_place)
+        self.assertRegex(info, r"threads: 1\b")

@@ -12,6 +12,10 @@
 #include "random.h"
 #include "signatures.h"
 
+/* Every argument is an address, and a routine ignores those beyond its own. */
+typedef void fortran_routine(void *, void *, void *, void *, void *, void *, void *, void *, void *, void *, void *,
+                             void *, void *, void *, void *, void *);
+
 constexpr int MOST_ARGUMENTS = 16;
 constexpr int BATCH_BYTES = 16 << 10;
 constexpr int MOST_COPIES = 64;
@@ -24,7 +28,7 @@ typedef struct {
 
 struct prepared_call {
     call shape;
-    void (*routine)();
+    fortran_routine *routine;
     bool single;
     int parts, copies, output_argument, unit, info, *pivots;
     double alpha[2], beta[2];
@@ -106,7 +110,7 @@ prepared_call *prepare_call(void *library, const call *shape, const char *suffix
     if (!routine || !wanted.arguments) return nullptr;
 
     prepared_call *c = allocate(sizeof *c);
-    *c = (prepared_call){.shape = *shape, .routine = (void (*)())routine, .unit = 1};
+    *c = (prepared_call){.shape = *shape, .routine = (fortran_routine *)routine, .unit = 1};
     c->single = strchr("sc", shape->routine[0]);
     c->parts = strchr("cz", shape->routine[0]) ? 2 : 1;
     put(c, c->alpha, 0, 1), put(c, c->beta, 0, 1);

@@ -6,13 +6,13 @@
 #include "attune.h"
 #include "cblas.h"
 #include "ladder.h"
-#include "runtime/habit.h"
+#include "runtime/adaptive.h"
 #include "tuning.h"
 
 EXPORTED tuning *const attune_tunings[] = {&attune_d_tuned, &attune_s_tuned, &attune_z_tuned, &attune_c_tuned};
 EXPORTED int attune_model_block;
 
-[[gnu::constructor]] static void keep_to_the_thresholds(void) { attune_forms_habits = false; }
+[[gnu::constructor]] static void keep_to_the_thresholds(void) { attune_adapts = false; }
 
 /* The model's algorithm: square blocks of size b, each multiplied by the library. */
 LADDER_GEMM(model) {

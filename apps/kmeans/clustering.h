@@ -6,7 +6,7 @@
  * anything outside the grid, go to full precision. So the screen changes the speed and never the result. */
 #pragma once
 #include "peers.h"
-#include "runtime/team.h"
+#include "runtime/scheduler.h"
 
 enum {
     BLOCK_ROWS = 192, /* inexact sums are taken within these fixed blocks, and then over the blocks in order */
@@ -70,9 +70,10 @@ typedef struct {
     double *totals, *centres, *previous, *block_sums;
 } clustering;
 
-INLINE index_t row_bytes(const attune_points *points) {
-    return points->columns * (points->type == ATTUNE_FLOAT ? 4 : 8);
+INLINE index_t value_bytes(const attune_points *points) {
+    return points->type == ATTUNE_DOUBLE ? 8 : points->type == ATTUNE_FLOAT ? 4 : 1;
 }
+INLINE index_t row_bytes(const attune_points *points) { return points->columns * value_bytes(points); }
 
 /* The start of a row, after which the processor will follow. */
 INLINE void fetch_row(const clustering *c, index_t row) {

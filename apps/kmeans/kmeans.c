@@ -7,17 +7,17 @@
 
 #include "clustering.h"
 #include "random.h"
-#include "runtime/shared.h"
+#include "runtime/thread_limit.h"
+#include "runtime/unwind.h"
 #include "tuning.h"
 
 constexpr int MOST_COORDINATES = 100000;
-constexpr int MOST_CLUSTERS = 1000000;
 constexpr int SUMS_BUDGET = 32 << 20;
-#define MOST_ROWS ((int64_t)1 << 33)
-#define MOST_ROWS_IN_A_PART ((int64_t)1 << 30)
+constexpr int64_t MOST_ROWS = 1LL << 33;
+constexpr int64_t MOST_ROWS_IN_A_PART = 1 << 30;
 
 [[gnu::format(printf, 3, 4)]] static attune_status refuse(attune_kmeans_result *result, attune_status status,
-                                                                  const char *format, ...) {
+                                                          const char *format, ...) {
     va_list values;
     va_start(values, format);
     vsnprintf(result->message, sizeof result->message, format, values);
@@ -27,14 +27,14 @@ constexpr int SUMS_BUDGET = 32 << 20;
 
 static attune_status check_arguments(const attune_points *points, const attune_kmeans_options *o,
                                      attune_kmeans_result *result) {
-    if (points->type != ATTUNE_FLOAT && points->type != ATTUNE_DOUBLE)
-        return refuse(result, ATTUNE_BAD_ARGUMENT, "the type must be float or double");
+    if (points->type != ATTUNE_FLOAT && points->type != ATTUNE_DOUBLE && points->type != ATTUNE_UINT8)
+        return refuse(result, ATTUNE_BAD_ARGUMENT, "the type must be float, double or uint8");
     if (!points->values || points->rows < 1 || points->rows > MOST_ROWS || points->columns < 1 ||
         points->columns > MOST_COORDINATES)
         return refuse(result, ATTUNE_BAD_ARGUMENT, "there must be 1 to %lld rows of 1 to %d columns",
                       (long long)MOST_ROWS, MOST_COORDINATES);
-    if (o->k < 1 || o->k > MOST_CLUSTERS)
-        return refuse(result, ATTUNE_BAD_ARGUMENT, "k must be from 1 to %d", MOST_CLUSTERS);
+    if (o->k < 1 || o->k > ATTUNE_MOST_CLUSTERS)
+        return refuse(result, ATTUNE_BAD_ARGUMENT, "k must be from 1 to %d", ATTUNE_MOST_CLUSTERS);
     if (o->max_iter < 0 || (o->max_iter == 0 && !o->init) || o->restarts < 1 || !(o->tol >= 0))
         return refuse(result, ATTUNE_BAD_ARGUMENT, "max_iter and restarts must be at least 1, and tol at least 0");
     if (o->max_iter > 0 && o->k > points->rows)
@@ -73,7 +73,8 @@ static void make_room(clustering *c, bool iterating) {
     for (int w = 0; w < c->sum_count; w++) c->workers[w].sums = allocate(c, sums_size(c), sizeof(double));
 }
 
-static void release_all(clustering *c) {
+static void release_all(void *context) {
+    clustering *c = context;
     for (index_t task = 0; task < c->part_count; task++) drop_part(&c->parts[task]);
     for (int w = 0; c->workers && w < c->worker_count; w++) release(c->workers[w].room), release(c->workers[w].sums);
     void *arrays[] = {c->parts,       c->workers,       c->origin,    c->centres,     c->previous,
@@ -139,12 +140,12 @@ static attune_status best_of_restarts(clustering *c, const attune_kmeans_options
 /* Starting threads takes longer than all of a small job. */
 static int threads_worth_starting(const clustering *c, const attune_kmeans_options *o) {
     constexpr int USUAL_PASSES = 20;
-    constexpr int SHARES_TO_START = 512;
+    constexpr int GRAINS_TO_START = 512;
     const double passes =
         o->init ? 1 + (double)min(o->max_iter, USUAL_PASSES) : o->restarts * (double)(c->k + USUAL_PASSES);
     const double cycles =
         (double)c->points.rows * (40 + 4 * (double)c->d + passes * (2 + (double)(c->k * (c->d + 6)) / 64));
-    return cycles < SHARES_TO_START * (double)attune_s_tuned.thread_work / 2 ? 1 : attune_thread_limit();
+    return cycles < GRAINS_TO_START * (double)attune_s_tuned.thread_work / 2 ? 1 : attune_thread_limit();
 }
 
 EXPORTED attune_status attune_kmeans_among(peers *group, const attune_points *points,
@@ -160,11 +161,13 @@ EXPORTED attune_status attune_kmeans_among(peers *group, const attune_points *po
     clustering c = {.points = *points, .group = group, .k = options->k, .d = points->columns, .variance = -1};
     c.stride = padded_columns(c.d), c.block_count = pieces(points->rows, BLOCK_ROWS);
     c.worker_count = (int)min(threads_worth_starting(&c, options), c.block_count);
+    unwind_guard guard; /* the progress callback may leave by longjmp */
+    push_guard(&guard, release_all, &c);
     status = set_up(&c, options, result);
     if (status == ATTUNE_OK) status = best_of_restarts(&c, options, centers, result);
     for (const part *p = c.parts; status == ATTUNE_OK && p < c.parts + c.part_count; p++)
         if (p->held) memcpy(labels + p->first, p->labels, p->rows * sizeof *labels);
-    release_all(&c);
+    pop_guard(&guard, true);
     return status == ATTUNE_NO_MEMORY ? refuse(result, status, "there is not enough memory") : status;
 }
 

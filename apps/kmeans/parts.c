@@ -64,16 +64,16 @@ typedef struct {
     const void *context;
 } shared_rows;
 
-static void run_share(const void *context, index_t task, index_t tasks) {
+static void run_part(const void *context, index_t task, index_t tasks) {
     const shared_rows *s = context;
     const span rows = piece_of(s->p->rows, BLOCK_ROWS, task, tasks);
     if (rows.first < rows.end) s->work(s->c, s->p, rows, &s->c->workers[task], s->context);
 }
 
 void over_part(clustering *c, part *p, int most_threads, double cost, row_work *work, const void *context) {
-    crew workers = crew_for(2 * cost * (double)p->rows, attune_s_tuned.thread_work);
+    team workers = team_for(2 * cost * (double)p->rows, attune_s_tuned.thread_work);
     workers.threads = (int)min(workers.threads, most_threads);
-    attune_run_tasks(workers, workers.threads, run_share, &(shared_rows){c, p, work, context});
+    attune_run_tasks(workers, workers.threads, run_part, &(shared_rows){c, p, work, context});
 }
 
 void over_held_parts(clustering *c, double cost, row_work *work, const void *context) {

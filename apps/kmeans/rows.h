@@ -1,9 +1,20 @@
-/* Reads points of either type as vectors of doubles. */
+/* Reads points of any type as vectors of doubles. */
 #pragma once
 #include <string.h>
 
 #include "arithmetic.h"
 #include "clustering.h"
+
+INLINE half_vector load_bytes(const uint8_t *at, index_t count) {
+    typedef int32_t words __attribute__((vector_size(sizeof(half_vector))));
+    words whole = {};
+    if (count >= WIDTH) {
+        UNROLLED for (int lane = 0; lane < WIDTH; lane++) whole[lane] = at[lane];
+    } else {
+        for (int lane = 0; lane < count; lane++) whole[lane] = at[lane];
+    }
+    return __builtin_convertvector(whole, half_vector);
+}
 
 /* Values `first` on, counted through the whole array. Lanes past `count` are 0. */
 INLINE vector load_values(const attune_points *points, index_t first, index_t count) {
@@ -11,18 +22,21 @@ INLINE vector load_values(const attune_points *points, index_t first, index_t co
         const double *at = (const double *)points->values + first;
         return count >= WIDTH ? load(at) : load_part(at, first_scalars(count));
     }
-    const float *at = (const float *)points->values + first;
     half_vector narrow = {0};
-    if (first + WIDTH <= points->rows * points->columns) memcpy(&narrow, at, sizeof narrow);
+    const bool inside = first + WIDTH <= points->rows * points->columns;
+    if (__builtin_expect(points->type == ATTUNE_UINT8, false))
+        narrow = load_bytes((const uint8_t *)points->values + first, inside ? WIDTH : count);
+    else if (inside) memcpy(&narrow, (const float *)points->values + first, sizeof narrow);
     else
-        for (int lane = 0; lane < WIDTH; lane++) narrow[lane] = lane < count ? at[lane] : 0;
+        for (int lane = 0; lane < WIDTH; lane++)
+            narrow[lane] = lane < count ? ((const float *)points->values)[first + lane] : 0;
     const vector wide = widened_floats(narrow);
     return count >= WIDTH ? wide : choose(first_scalars(count), wide, splat(0));
 }
 
 /* For a pass over all the values that does too much with each for the processor's own prefetching to keep ahead. */
 INLINE void fetch_later_values(const attune_points *points, index_t first) {
-    fetch(points->values, first * (points->type == ATTUNE_FLOAT ? 4 : 8) + FETCH_BYTES);
+    fetch(points->values, first * value_bytes(points) + FETCH_BYTES);
 }
 
 INLINE vector load_coordinates(const attune_points *points, index_t row, index_t column) {

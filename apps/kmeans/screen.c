@@ -11,7 +11,7 @@ void choose_screen(clustering *c) {
     c->batch_rows = tile.vectors * LANES, c->batch_centres = tile.centres;
     c->table.depth = pieces(c->d, 2), c->table.row_length = round_up(c->table.depth, LANES);
     /* A bound for every centre must fit in the room that the 16-bit copy leaves of a floating-point one. */
-    const index_t spare_bytes = c->d * (c->points.type == ATTUNE_FLOAT ? 2 : 6), listed = round_up(c->k, LANES);
+    const index_t spare_bytes = c->d * (c->points.type == ATTUNE_DOUBLE ? 6 : 2), listed = round_up(c->k, LANES);
     const index_t work = attune_s_tuned.bounded_work;
     c->bounds_in_a_row =
         listed * (index_t)sizeof(uint16_t) <= spare_bytes && 8 * c->d > work && c->k > LANES ? listed : 0;

@@ -60,12 +60,15 @@ static span rows_of(const factoring *f, index_t group, index_t first) {
 static void add_panel(graph *g, factoring *f, index_t k) {
     const span columns = panel(f, k), none = {0, 0};
     const index_t own = columns.first / f->group_rows, before = max(0, k - 1);
-    g->add(g, (task){update_and_factor, f, k - 1, columns, columns},
-           (uses){{blocks_of(f, own, before, k + 1), none}, {k, k + 1}});
+    attune_add_task(
+        g, (task){update_and_factor, f, k - 1, columns, columns},
+        (uses){{blocks_of(f, own, before, k + 1), none}, {k, k + 1}, PANEL_SLOWNESS * area_of(columns, columns)});
     for (index_t group = columns.end / f->group_rows; columns.end < f->a.rows && group * f->group_rows < f->a.rows;
          group++)
-        g->add(g, (task){update_and_solve, f, k - 1, rows_of(f, group, columns.end), columns},
-               (uses){{{k, k + 1}, blocks_of(f, group, before, k)}, blocks_of(f, group, k, k + 1)});
+        attune_add_task(g, (task){update_and_solve, f, k - 1, rows_of(f, group, columns.end), columns},
+                        (uses){{{k, k + 1}, blocks_of(f, group, before, k)},
+                               blocks_of(f, group, k, k + 1),
+                               2 * area_of(rows_of(f, group, columns.end), columns)});
 }
 
 /* The update from panel k to those after the next, in runs of panels that hold about `area` blocks. */
@@ -80,9 +83,10 @@ static void add_updates(graph *g, factoring *f, index_t k) {
             held += min(per_group, count - end);
         const span columns = {first * f->width, min(n, end * f->width)};
         for (index_t group = own; group * f->group_rows < n; group++)
-            g->add(
-                g, (task){update, f, k, rows_of(f, group, columns.first), columns},
-                (uses){{blocks_of(f, group, k, k + 1), blocks_of(f, own, k, k + 1)}, blocks_of(f, group, first, end)});
+            attune_add_task(g, (task){update, f, k, rows_of(f, group, columns.first), columns},
+                            (uses){{blocks_of(f, group, k, k + 1), blocks_of(f, own, k, k + 1)},
+                                   blocks_of(f, group, first, end),
+                                   area_of(rows_of(f, group, columns.first), columns)});
     }
 }
 
@@ -102,6 +106,6 @@ index_t cholesky(const view *lower) {
     if (n <= tuned.cholesky_leaf) return cholesky_by_strips(lower, true);
     factoring f = {*lower, panel_width(n, tuned.cholesky_panels), 0, 0};
     const index_t count = pieces(n, f.width);
-    attune_run_graph(crew_for_factoring(n, n, 1), (count + 1) * count, describe, &f);
+    attune_run_graph(team_for_factoring(n, n, 1), (count + 1) * count, describe, &f);
     return f.failed;
 }

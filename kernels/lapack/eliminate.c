@@ -14,9 +14,11 @@ typedef struct {
 /* `count` vectors from row i, of which the last may be `ragged`. Both are constants. */
 INLINE void pass_chunk(view a, index_t j, scalar inverse, index_t i, int count, bool ragged, leaders *best) {
     const lane_mask last = ragged ? first_scalars(a.rows - i - (count - 1) * WIDTH) : 0;
-#define GET(column, v) (ragged && (v) + 1 == count ? load_part((column) + (v)*WIDTH, last) : load((column) + (v)*WIDTH))
+#define GET(column, v)                                                                                                 \
+    (ragged && (v) + 1 == count ? load_part((column) + (v) * WIDTH, last) : load((column) + (v) * WIDTH))
 #define PUT(column, v, value)                                                                                          \
-    (ragged && (v) + 1 == count ? store_part((column) + (v)*WIDTH, last, value) : store((column) + (v)*WIDTH, value))
+    (ragged && (v) + 1 == count ? store_part((column) + (v) * WIDTH, last, value)                                      \
+                                : store((column) + (v) * WIDTH, value))
     const scalar *u = element(a, 0, j);
     scalar *l = element(a, i, 0), *own = element(a, i, j);
     vector x[CHUNK], multipliers[CHUNK];
@@ -74,16 +76,16 @@ typedef struct {
     leader *found;
 } shared_pass;
 
-static void run_share(const void *context, index_t task, index_t tasks) {
+static void run_part(const void *context, index_t task, index_t tasks) {
     const shared_pass *s = context;
     const span own = piece_of(s->a.rows, CHUNK * WIDTH, task, tasks);
     s->found[task] = pass_rows(s->a, s->j, s->inverse, (span){max(s->j, own.first), max(s->j, own.end)});
 }
 
-OUT_OF_LINE static leader pass_on_threads(const view *a, index_t j, scalar inverse, crew workers) {
+OUT_OF_LINE static leader pass_on_threads(const view *a, index_t j, scalar inverse, team workers) {
     leader found[MOST_SHARES], best = {-1, j};
     const index_t tasks = min(MOST_SHARES, workers.threads);
-    attune_run_tasks(workers, tasks, run_share, &(shared_pass){*a, j, inverse, found});
+    attune_run_tasks(workers, tasks, run_part, &(shared_pass){*a, j, inverse, found});
     for (index_t task = 0; task < tasks; task++)
         if (found[task].size > best.size) best = found[task];
     return best;
@@ -96,7 +98,7 @@ COLD static void divide_below(scalar *pivot, index_t rows) {
 
 index_t eliminate(const view *given, integers pivots, index_t top) {
     const view a = column_major(given->at, given->rows, given->columns, given->across);
-    const crew workers = crew_for_tall(a.rows);
+    const team workers = team_for_tall(a.rows);
     index_t singular = 0;
     scalar inverse = 1;
     for (index_t j = 0; j < a.columns; j++) {

@@ -4,7 +4,7 @@
 
 /* Threads share the rows of a panel only when it is very tall. All of its steps decide alike, so rows keep their core.
  */
-INLINE crew crew_for_tall(index_t rows) { return crew_for(2.0 * (double)rows / WIDTH, tuned.thread_traffic); }
+INLINE team team_for_tall(index_t rows) { return team_for(2.0 * (double)rows / WIDTH, tuned.thread_traffic); }
 
 /* For a few columns. Returns the 1-based column of the first zero pivot, or 0. */
 INTERNAL index_t eliminate(const view *a, integers pivots, index_t top) TYPED(eliminate);

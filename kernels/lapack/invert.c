@@ -4,9 +4,11 @@
 #include "level3/copy.h"
 #include "reciprocal.h"
 #include "runtime/scratch.h"
+#include "steps.h"
 
 constexpr int LEAF = 8;
-constexpr int WIDEST_BLOCK = 256;
+constexpr int WIDEST_BLOCK = sizeof(scalar) == 4 ? 256 : sizeof(scalar) == 8 ? 192 : 128;
+static_assert(WIDEST_BLOCK * WIDEST_BLOCK * sizeof(scalar) <= RESERVE_BYTES, "a diagonal block must fit the reserve");
 
 typedef struct {
     view top_left, bottom_left, bottom_right;
@@ -73,30 +75,47 @@ void gram_of_triangle(view lower) {
     gram_of_triangle(q.bottom_right);
 }
 
-/* Solves X L = U^-1 by blocks of columns from the right, moving each block of L out of the way first. */
-static void divide_by_lower(view a, scalar *work, index_t width) {
+/* Moves what lies below the diagonal, which crosses column 0 at `diagonal_row`, to a matrix of the same shape. */
+static view move_lower(view from, index_t diagonal_row, scalar *to) {
+    const view moved = column_major(to, from.rows, from.columns, from.rows);
+    for (index_t j = 0, i; j < from.columns && (i = max(0, diagonal_row + j + 1)) < from.rows; j++) {
+        const strided below = contiguous(element(from, i, j), from.rows - i);
+        copy_vector(ONE(below), element(moved, i, j), 1);
+        axpby(TWO(below, below), 0, 0);
+    }
+    return moved;
+}
+
+/* Solves X L = U^-1 by blocks of columns from the right, moving each block of L out of the way first. The part below
+ * the diagonal block goes as many columns at a time as `spare` holds, which changes no bit. */
+static void divide_by_lower(view a, scalar *for_diagonal, strided spare) {
     const index_t n = a.rows;
-    for (index_t j = (n - 1) / width * width; j >= 0; j -= width) {
-        const view x = columns_from(a, j, width), l = column_major(work, n - j, x.columns, n - j);
-        for (index_t c = 0; c < x.columns && j + c + 1 < n; c++) {
-            const strided below = contiguous(element(x, j + c + 1, c), n - j - c - 1);
-            copy_vector(ONE(below), element(l, c + 1, c), 1);
-            axpby(TWO(below, below), 0, 0);
+    for (index_t j = round_down(n - 1, WIDEST_BLOCK); j >= 0; j -= WIDEST_BLOCK) {
+        const view x = columns_from(a, j, WIDEST_BLOCK), solved = columns_from(a, j + x.columns, n);
+        const view l11 = move_lower(rows_from(x, j, x.columns), 0, for_diagonal);
+        for (index_t c = 0; solved.columns && c < x.columns; c += spare.count / solved.columns) {
+            const view piece = columns_from(x, c, spare.count / solved.columns);
+            const view l21 = move_lower(rows_from(piece, j + x.columns, n), -n, spare.at);
+            subtract_product_on(team_for(work_of(n, piece.columns, l21.rows), tuned.thread_work), solved, l21, piece);
         }
-        gemm(-1, columns_from(a, j + x.columns, n), rows_from(l, x.columns, n), 1, x);
-        apply_right(SOLVE, x, (triangle){rows_from(l, 0, x.columns), LOWER, true}, 1);
+        apply_right(SOLVE, x, (triangle){l11, LOWER, true}, 1);
     }
 }
 
 index_t invert_lu(view a, integers pivots, scalar *work, index_t work_count) {
-    const index_t n = a.rows,
-                  width = max(1, min(min(n, WIDEST_BLOCK), POOL_BLOCK_BYTES / (index_t)sizeof(scalar) / max(1, n)));
+    const index_t n = a.rows, width = min(n, WIDEST_BLOCK), diagonal = width * width;
     const index_t wanted = max(1, n * width),
                   singular = work_count < 0 ? 0 : invert_triangle((triangle){a, UPPER, false});
     if (work_count >= 0 && n > 0 && !singular) {
         SCRATCH(room, SMALL_STACK_SCRATCH_BYTES, work_count < wanted ? wanted * (index_t)sizeof(scalar) : 0);
-        const bool own = room.bytes >= wanted * (index_t)sizeof(scalar);
-        divide_by_lower(a, own ? room.at : work, own ? width : min(width, work_count / n));
+        const index_t own_count = room.bytes / (index_t)sizeof(scalar);
+        const strided most = own_count > work_count ? contiguous(room.at, own_count) : contiguous(work, work_count);
+        if (most.count >= diagonal + n - width) divide_by_lower(a, most.at, stretch(most, diagonal, most.count));
+        else {
+            unwind_guard guard;
+            divide_by_lower(a, attune_take_reserve(&guard), most);
+            attune_leave_reserve(&guard);
+        }
         for (index_t j = n - 2; j >= 0; j--)
             if (get_integer(pivots, j) - 1 != j)
                 swap_vectors(n, element(a, 0, j), 1, element(a, 0, get_integer(pivots, j) - 1), 1);

@@ -2,8 +2,8 @@
 #include "eliminate.h"
 #include "level3/copy.h"
 #include "lu_panels.h"
-#include "runtime/relay.h"
 #include "runtime/scratch.h"
+#include "runtime/wait.h"
 #include "scalar_factors.h"
 #include "steps.h"
 
@@ -11,11 +11,11 @@
 
 typedef struct {
     lu_job *job;
-    baton factored, complete; /* panels, and blocks */
-} relay;
+    progress factored, complete; /* panels, and blocks */
+} pipeline;
 
 /* In a row-major copy a swap moves whole vectors, and the solve needs no transpose. */
-OUT_OF_LINE static void catch_up(relay *r, view own, index_t panels) {
+OUT_OF_LINE static void catch_up(pipeline *r, view own, index_t panels) {
     const index_t leading = padded(own.columns), wanted = leading * own.rows * (index_t)sizeof(scalar);
     const bool worth_copying = own.columns >= WIDTH && panels > 1 && wanted <= POOL_BLOCK_BYTES;
     SCRATCH(room, STACK_SCRATCH_BYTES, worth_copying ? wanted : 0);
@@ -27,12 +27,12 @@ OUT_OF_LINE static void catch_up(relay *r, view own, index_t panels) {
 }
 
 static void run_block(const void *context, index_t task, index_t tasks) {
-    relay *r = (relay *)context;
+    pipeline *r = (pipeline *)context;
     lu_job *f = r->job;
     (void)tasks;
     if (task >= f->blocks) return await(&r->complete, f->blocks), finish_panel(f, task - f->blocks);
     catch_up(r, whole_columns(f, panel(f, task)), min(task, f->panels));
-    if (task < f->panels) factor_panel(f, panel(f, task)), pass_on(&r->factored, task + 1);
+    if (task < f->panels) factor_panel(f, panel(f, task)), advance(&r->factored, task + 1);
     r->complete.reached++;
 }
 
@@ -55,18 +55,20 @@ static void describe(graph *g, void *context) {
     const span none = {0, 0};
     for (index_t k = 0; k <= f->panels; k++) {
         /* Panel k takes the update from the one before it, and is factored, ahead of the rest of that update. */
-        const span source = {max(0, k - 1), k};
+        const span source = {max(0, k - 1), k}, below = {first_column(f, source.first), f->a.rows};
         if (k < f->panels)
-            g->add(g, (task){update_and_factor, f, k - 1, none, panel(f, k)}, (uses){{source, none}, {k, k + 1}});
+            attune_add_task(g, (task){update_and_factor, f, k - 1, none, panel(f, k)},
+                            (uses){{source, none}, {k, k + 1}, PANEL_SLOWNESS * area_of(below, panel(f, k))});
         const index_t first = min(k + 1, f->panels),
                       tasks = min(f->blocks - first, g->threads == 1 ? 1 : 2 * g->threads);
         for (index_t t = 0; k > 0 && t < tasks; t++) {
             const span own = piece_of(f->blocks - first, 1, t, tasks), changed = {first + own.first, first + own.end};
-            g->add(g, (task){update, f, k - 1, none, columns_in(f, changed)}, (uses){{source, none}, changed});
+            attune_add_task(g, (task){update, f, k - 1, none, columns_in(f, changed)},
+                            (uses){{source, none}, changed, area_of(below, columns_in(f, changed))});
         }
     }
     for (index_t k = 0; k + 1 < f->panels; k++)
-        g->add(g, (task){finish, f, k, none, none}, (uses){{{f->panels - 1, f->panels}, none}, {k, k + 1}});
+        attune_add_task(g, (task){finish, f, k, none, none}, (uses){{{f->panels - 1, f->panels}, none}, {k, k + 1}, 0});
 }
 
 OUT_OF_LINE static index_t factor_in_panels(const view *a, integers pivots) {
@@ -75,10 +77,10 @@ OUT_OF_LINE static index_t factor_in_panels(const view *a, integers pivots) {
     f.blocks = f.panels + pieces(a->columns - steps, width);
     if (a->columns == steps && 2 * steps < 3 * width) return factor_panel(&f, (span){0, steps}), f.singular;
     /* With few blocks to share and many rows, the threads do better inside each step. */
-    const bool by_rows = a->rows > 32 * a->columns && crew_for_tall(a->rows).shares >= 2;
-    const crew workers = by_rows ? ALONE : crew_for_factoring(a->rows, a->columns, 2);
+    const bool by_rows = a->rows > 32 * a->columns && team_for_tall(a->rows).grains >= 2;
+    const team workers = by_rows ? ALONE : team_for_factoring(a->rows, a->columns, 2);
     if (a->rows * steps > tuned.lu_recursion * tuned.lu_recursion) attune_run_graph(workers, f.blocks, describe, &f);
-    else attune_run_tasks(workers, f.blocks + f.panels - 1, run_block, &(relay){&f, {0}, {0}});
+    else attune_run_tasks(workers, f.blocks + f.panels - 1, run_block, &(pipeline){&f, {0}, {0}});
     return f.singular;
 }
 

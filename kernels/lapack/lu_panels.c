@@ -3,26 +3,13 @@
 #include "eliminate.h"
 #include "steps.h"
 
-typedef struct {
-    view l21, u12, a22;
-} update;
-
-static inline void update_rows(const void *context, index_t task, index_t tasks) {
-    const update *u = context;
-    const span own = tasks == 1 ? (span){0, u->a22.rows} : piece_of(u->a22.rows, TALLEST * WIDTH, task, tasks);
-    const index_t count = own.end - own.first;
-    subtract_product_of(rows_from(u->l21, own.first, count), u->u12, rows_from(u->a22, own.first, count), WHOLE, 0);
-}
-
 void apply_panel(const lu_job *f, span factored, const view *x) {
     const span below = {factored.end, f->a.rows};
     const view u12 = rows_from(*x, factored.first, factored.end - factored.first), turned = transposed(u12);
-    const update u = {part_of(f->a, below, factored), u12, rows_from(*x, below.first, x->rows)};
+    const view l21 = part_of(f->a, below, factored), a22 = rows_from(*x, below.first, x->rows);
     swap_rows(x, f->pivots, factored, 1);
     solve_rows(&(triangle){transposed(part_of(f->a, factored, factored)), UPPER, true}, &turned); /* U12 = L11^-1 A12 */
-    const crew workers = crew_for_tall(u.a22.rows);
-    if (workers.threads == 1) update_rows(&u, 0, 1); /* A22 -= L21 U12 */
-    else attune_run_tasks(workers, workers.threads, update_rows, &u);
+    subtract_product_on(team_for_tall(a22.rows), l21, u12, a22);                                  /* A22 -= L21 U12 */
 }
 
 static void swap_in(const lu_job *f, span columns, span pivots) {

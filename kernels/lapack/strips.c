@@ -3,18 +3,18 @@
 #include "strips.h"
 
 #include "level3/copy.h"
-#include "runtime/relay.h"
 #include "runtime/scratch.h"
+#include "runtime/wait.h"
 #include "steps.h"
 
 constexpr int STRIP_ROWS = STRIP_VECTORS * WIDTH;
-static_assert(STRIP_ROWS *LARGEST_cholesky_leaf * sizeof(scalar) <= RESERVE_BYTES, "a strip must fit the reserve");
+static_assert(STRIP_ROWS * LARGEST_cholesky_leaf * sizeof(scalar) <= RESERVE_BYTES, "a strip must fit the reserve");
 
 typedef struct {
     view a;
     scalar *reciprocals; /* of the diagonal */
     index_t failed;
-    baton finished; /* counts rows; after a failure, STOPPED more than the rows before that strip */
+    progress finished; /* counts rows; after a failure, STOPPED more than the rows before that strip */
 } factoring;
 
 constexpr int STOPPED = LARGEST_cholesky_leaf;
@@ -79,26 +79,26 @@ INLINE void run_strip(factoring *f, index_t number, scalar *copy) {
     const index_t failed = ready == top ? factor_strip(x, f->reciprocals) : 0;
     if (failed) f->failed = failed;
     if (a.down != 1) transpose_trapezoid(copy, STRIP_ROWS, strip.at, strip.down, strip.rows, end, LOWER);
-    if (ready == top) pass_on(&f->finished, failed ? STOPPED + top : end);
+    if (ready == top) advance(&f->finished, failed ? STOPPED + top : end);
 }
 
 INLINE index_t copy_bytes(view a) { return a.down == 1 ? 0 : STRIP_ROWS * a.rows * (index_t)sizeof(scalar); }
 
-static void run_share(const void *context, index_t task, index_t tasks) {
+static void run_part(const void *context, index_t task, index_t tasks) {
     factoring *f = (factoring *)context;
     (void)tasks;
     SCRATCH(room, STACK_SCRATCH_BYTES, copy_bytes(f->a));
     const bool reserved = room.bytes < copy_bytes(f->a);
     /* The reserve serves one strip at a time, so its holder must need nothing more from the others. */
     if (reserved) await(&f->finished, strip_top(f->a.rows, task));
-    run_strip(f, task, reserved ? attune_take_reserve() : room.at);
-    if (reserved) attune_leave_reserve();
+    run_strip(f, task, reserved ? attune_take_reserve(room.at) : room.at);
+    if (reserved) attune_leave_reserve(room.at);
 }
 
 OUT_OF_LINE static index_t factor_small(const view *lower, scalar *reciprocals) {
     alignas(vector) scalar copy[STRIP_ROWS * 2 * STRIP_ROWS];
     factoring f;
-    f.a = *lower, f.reciprocals = reciprocals, f.failed = 0, pass_on(&f.finished, 0);
+    f.a = *lower, f.reciprocals = reciprocals, f.failed = 0, advance(&f.finished, 0);
     for (index_t strip = 0; strip * STRIP_ROWS < f.a.rows; strip++) run_strip(&f, strip, copy);
     return f.failed;
 }
@@ -108,6 +108,6 @@ index_t cholesky_by_strips(const view *lower, bool threaded) {
     const index_t n = lower->rows;
     if (n <= 2 * STRIP_ROWS) return factor_small(lower, reciprocals);
     factoring f = {*lower, reciprocals, 0, {0}};
-    attune_run_tasks(threaded ? crew_for_factoring(n, n, 1) : ALONE, pieces(n, STRIP_ROWS), run_share, &f);
+    attune_run_tasks(threaded ? team_for_factoring(n, n, 1) : ALONE, pieces(n, STRIP_ROWS), run_part, &f);
     return f.failed;
 }

@@ -92,7 +92,7 @@ static void swap_contiguous_rows(const swaps *given) {
     }
 }
 
-static void run_share(const void *context, index_t task, index_t tasks) {
+static void run_part(const void *context, index_t task, index_t tasks) {
     constexpr int COLUMNS = 4;
     const swaps *s = context;
     const span own = tasks == 1 ? (span){0, s->a.columns} : piece_of(s->a.columns, COLUMNS, task, tasks);
@@ -108,7 +108,7 @@ void swap_rows(const view *a, integers pivots, span rows, index_t increment) {
     if (increment == 0 || a->columns <= 0) return;
     const swaps s = {*a, pivots, rows, increment};
     if (a->down != 1) return swap_contiguous_rows(&s);
-    const crew workers = crew_for((double)a->columns * (double)(rows.end - rows.first), 4 * tuned.thread_traffic);
-    if (workers.threads == 1) run_share(&s, 0, 1);
-    else attune_run_tasks(workers, tasks_for(workers), run_share, &s);
+    const team workers = team_for((double)a->columns * (double)(rows.end - rows.first), 4 * tuned.thread_traffic);
+    if (workers.threads == 1) run_part(&s, 0, 1);
+    else attune_run_tasks(workers, tasks_for(workers), run_part, &s);
 }

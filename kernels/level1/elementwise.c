@@ -57,7 +57,7 @@ typedef struct {
 
 OUT_OF_LINE static void share_out(task_work *work, const shared_loop *s) {
     /* With an increment of 0, each step depends on the last. */
-    const crew workers = s->x.step && s->y.step ? crew_for_traffic(2 * (double)s->x.count) : ALONE;
+    const team workers = s->x.step && s->y.step ? team_for_traffic(2 * (double)s->x.count) : ALONE;
     attune_run_tasks(workers, tasks_for(workers), work, s);
 }
 

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "level1.h"
+#include "totals.h"
 
 constexpr int RING = REGISTERS / 4 / PARTS;
 constexpr int CHUNK = 2048 * WIDTH;
@@ -35,7 +36,8 @@ INLINE scalar add_up(step *add, terms t) {
         if (n >= 2 * RING * WIDTH && past_boundary(x)) {
             const index_t before = past_boundary(x);
             const lane_mask keep = ~first_scalars(before);
-            ring[RING - 1] = add(NO_SUM, load_part(x - before, keep), load_part(y - before, keep), t.scale);
+            ring[RING - 1] =
+                add(NO_SUM, load_part(moved_back(x, before), keep), load_part(moved_back(y, before), keep), t.scale);
             i = WIDTH - before;
         }
         for (; i + RING * WIDTH <= n; i += RING * WIDTH) {
@@ -60,36 +62,49 @@ INLINE scalar add_up(step *add, terms t) {
 typedef struct {
     terms all;
     index_t chunks;
-    scalar *partial;
+    wide *partial;
 } shared_sum;
 
-static terms chunk_of(const shared_sum *s, index_t chunk) {
-    const span own = piece_of(s->all.x.count, RING * WIDTH, chunk, s->chunks);
-    return (terms){stretch(s->all.x, own.first, own.end), stretch(s->all.y, own.first, own.end), s->all.scale,
-                   s->all.conjugate_x};
+/* The most terms for one pass round the ring. Its chains are half the usual length, so that a norm loses few of the
+ * small terms that follow a large one. */
+INLINE index_t longest_run(index_t x_step, index_t y_step) {
+    return SINGLE ? LONGEST_CHAIN / 2 * RING * (x_step == 1 && y_step == 1 ? WIDTH : 1) : INT32_MAX;
+}
+
+INLINE wide add_up_chunk(step *add, const shared_sum *s, index_t chunk) {
+    const terms all = s->all;
+    const span own = s->chunks == 1 ? (span){0, all.x.count} : piece_of(all.x.count, RING * WIDTH, chunk, s->chunks);
+    const index_t run = longest_run(all.x.step, all.y.step);
+    wide total = 0;
+    for (index_t i = own.first; i < own.end; i += run) {
+        const index_t end = min(own.end, i + run);
+        total += add_up(add, (terms){stretch(all.x, i, end), stretch(all.y, i, end), all.scale, all.conjugate_x});
+    }
+    return total;
 }
 
 /* A long sum is cut into chunks that depend on its length alone, and those are added in order. */
 OUT_OF_LINE static scalar add_up_in_chunks(task_work *work, const terms *all) {
-    scalar partial[MOST_CHUNKS], whole = 0;
-    const shared_sum s = {*all, min(MOST_CHUNKS, all->x.count / (2 * CHUNK) * 2), partial};
-    const crew workers = crew_for_traffic((all->x.at == all->y.at ? 1 : 2) * (double)all->x.count);
+    wide partial[MOST_CHUNKS], whole = 0;
+    const shared_sum s = {*all, max(1, min(MOST_CHUNKS, all->x.count / (2 * CHUNK) * 2)), partial};
+    if (s.chunks == 1) return work(&s, 0, 1), (scalar)partial[0];
+    const team workers = team_for_traffic((all->x.at == all->y.at ? 1 : 2) * (double)all->x.count);
     attune_run_tasks(workers, tasks_for(workers), work, &s);
     for (index_t chunk = 0; chunk < s.chunks; chunk++) whole += partial[chunk];
-    return whole;
+    return (scalar)whole;
 }
 
 /* Defines sum_of_NAME, which adds up the step NAME. */
 #define SUM_FOR(name)                                                                                                  \
-    static void share_of_##name(const void *context, index_t task, index_t tasks) {                                    \
+    static void part_of_##name(const void *context, index_t task, index_t tasks) {                                     \
         const shared_sum *s = context;                                                                                 \
         const span own = piece_of(s->chunks, 1, task, tasks);                                                          \
-        for (index_t chunk = own.first; chunk < own.end; chunk++)                                                      \
-            s->partial[chunk] = add_up(name, chunk_of(s, chunk));                                                      \
+        for (index_t chunk = own.first; chunk < own.end; chunk++) s->partial[chunk] = add_up_chunk(name, s, chunk);    \
     }                                                                                                                  \
     INLINE scalar sum_of_##name(TWO_VECTORS, real scale, bool conjugate_x) {                                           \
-        if (n < 2 * CHUNK) return add_up(name, (terms){{x, n, x_step}, {y, n, y_step}, scale, conjugate_x});           \
-        return add_up_in_chunks(share_of_##name, &(terms){{x, n, x_step}, {y, n, y_step}, scale, conjugate_x});        \
+        if (n < 2 * CHUNK && n <= longest_run(x_step, y_step))                                                         \
+            return add_up(name, (terms){{x, n, x_step}, {y, n, y_step}, scale, conjugate_x});                          \
+        return add_up_in_chunks(part_of_##name, &(terms){{x, n, x_step}, {y, n, y_step}, scale, conjugate_x});         \
     }
 
 INLINE sum products(sum s, vector x, vector y, real scale) { return (void)scale, add_product(s, x, lanewise(y)); }
@@ -115,8 +130,7 @@ OUT_OF_LINE static real rescaled_norm(ONE_VECTOR, real scale) {
 
 /* One plain pass nearly always serves. If its sum overflowed or lost bits, a second scales by a power of two. */
 real euclidean_norm(ONE_VECTOR) {
-    const real far = sizeof(real) == sizeof(float) ? 0x1p92 : 0x1p620,
-               least_safe = sizeof(real) == sizeof(float) ? 0x1p-80 : 0x1p-900;
+    const real far = SINGLE ? 0x1p92 : 0x1p620, least_safe = SINGLE ? 0x1p-80 : 0x1p-900;
     const real plain = size_of(sum_of_squares(n, x, x_step, x, x_step, 1, false));
     if (isinf(plain)) return rescaled_norm(n, x, x_step, 1 / far);
     return isless(plain, least_safe) ? rescaled_norm(n, x, x_step, far) : square_root(plain);
@@ -124,11 +138,11 @@ real euclidean_norm(ONE_VECTOR) {
 
 #ifdef PRECISION_s
 double dot_in_double(TWO_VECTORS) {
-    typedef double doubles __attribute__((vector_size(2 * sizeof(vector))));
-    doubles partial = {0};
+    wide_vector partial = {0};
     index_t i = 0;
     for (; x_step == 1 && y_step == 1 && i + WIDTH <= n; i += WIDTH)
-        partial += __builtin_convertvector(load(x + i), doubles) * __builtin_convertvector(load(y + i), doubles);
+        partial +=
+            __builtin_convertvector(load(x + i), wide_vector) * __builtin_convertvector(load(y + i), wide_vector);
     double whole = 0;
     for (; i < n; i++) whole += (double)x[i * x_step] * y[i * y_step];
     for (int lane = 0; lane < LANES; lane++) whole += partial[lane];

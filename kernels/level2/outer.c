@@ -99,7 +99,7 @@ typedef struct {
     grid cuts;
 } shared_update;
 
-static void run_share(const void *context, index_t task, index_t tasks) {
+static void run_part(const void *context, index_t task, index_t tasks) {
     const shared_update *s = context;
     (void)tasks;
     update_area(s->whole, attune_grid_block(&s->cuts, task));
@@ -132,7 +132,7 @@ void add_outer_products(outer_kind kind, scalar alpha, const strided *x, const s
     const update u = {
         *stored,          kind == HERMITIAN_TWICE ? 2 : 1, {alpha, conjugate_if(true, alpha)}, {*down, *across},
         {*across, *down}, conjugates && a->turned,         conjugates && !a->turned,           hop_for(stored, GROUP)};
-    const crew workers = crew_for_traffic(elements_in(stored));
+    const team workers = team_for_traffic(elements_in(stored));
     if (workers.threads == 1) {
         update_area(&u, (grid_block){{0, stored->rows}, {0, stored->columns}});
     } else {
@@ -143,7 +143,7 @@ void add_outer_products(outer_kind kind, scalar alpha, const strided *x, const s
                                                : LOWER,
                             8 * WIDTH, GROUP, 1, 1}};
         attune_cut_grid(&s.cuts, tasks_for(workers), 1, 16 * WIDTH);
-        attune_run_tasks(workers, s.cuts.row_cuts * s.cuts.column_cuts, run_share, &s);
+        attune_run_tasks(workers, s.cuts.row_cuts * s.cuts.column_cuts, run_part, &s);
     }
     for (index_t j = 0; PARTS == 2 && triangle && j < stored->columns; j++)
         column_of(stored, j)[j] = real_part(column_of(stored, j)[j]);

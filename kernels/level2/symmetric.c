@@ -29,14 +29,14 @@ static void sweep_strip(const row_block *b, index_t strip, scalar *sums) {
     }
 }
 
-static void run_share(const void *context, index_t task, index_t tasks) {
+static void run_part(const void *context, index_t task, index_t tasks) {
     const row_block *b = context;
     const span own = piece_of(b->strips, 1, task, tasks);
     for (index_t strip = own.first; strip < own.end; strip++) sweep_strip(b, strip, b->common.sums + strip * ROW_BLOCK);
 }
 
 /* A power of two of strips, with equal numbers of elements. */
-static crew cut_strips(row_block *b) {
+static team cut_strips(row_block *b) {
     const banded *a = &b->a;
     b->strips = 1, b->cuts[0] = 0, b->cuts[1] = a->columns;
     if (a->rows * a->columns < STRIP_ELEMENTS) return ALONE;
@@ -47,14 +47,14 @@ static crew cut_strips(row_block *b) {
     for (index_t strip = 1, j = 0, before = 0; strip < b->strips; b->cuts[strip++] = min(j, a->columns))
         for (; before * b->strips < strip * elements; j += GROUP) before += GROUP * (end_row(a, j) - first_row(a, j));
     b->cuts[b->strips] = a->columns;
-    return b->strips == 1 ? ALONE : crew_for_traffic((double)elements);
+    return b->strips == 1 ? ALONE : team_for_traffic((double)elements);
 }
 
 /* Leaves the sums for the block's rows in `sums`. */
-OUT_OF_LINE static void sweep_strips(row_block *b, crew workers, scalar *sums) {
+OUT_OF_LINE static void sweep_strips(row_block *b, team workers, scalar *sums) {
     SCRATCH(room, ROW_BLOCK * sizeof(scalar), workers.threads > 1 ? POOL_BLOCK_BYTES : 0);
     b->common.sums = room.at;
-    if (room.borrowed) attune_run_tasks(workers, min(b->strips, tasks_for(workers)), run_share, b);
+    if (room.borrowed) attune_run_tasks(workers, min(b->strips, tasks_for(workers)), run_part, b);
     clear_sums(sums, b->a.rows);
     for (index_t strip = 0; strip < b->strips; strip++) {
         scalar *own = b->common.sums + (room.borrowed ? strip * ROW_BLOCK : 0);
@@ -80,7 +80,7 @@ OUT_OF_LINE static void multiply_by_row_blocks(scalar alpha, const operand *a, c
                            !a->turned,
                            is_upper(&a->stored) ? b.a.below : -b.a.above,
                            hop_for(&a->stored, GROUP)};
-        const crew workers = cut_strips(&b);
+        const team workers = cut_strips(&b);
         if (b.strips == 1) sweep_strip(&b, 0, sums);
         else sweep_strips(&b, workers, sums);
         deliver(alpha, sums, 1, stretch(*y, rows.first, rows.end));

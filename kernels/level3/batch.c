@@ -1,6 +1,6 @@
 #include "batch.h"
 
-static void run_share(const void *context, index_t task, index_t tasks) {
+static void run_part(const void *context, index_t task, index_t tasks) {
     const batch *all = context;
     const span own = piece_of(all->count, 1, task, tasks);
     for (index_t i = own.first; i < own.end; i++) {
@@ -16,9 +16,9 @@ void multiply_batch(const batch *all) {
     constexpr int WORK_OF_A_CALL = 100;
     const product *p = &all->first;
     const double each = work_of(p->c.rows, p->c.columns, p->a.columns) + WORK_OF_A_CALL;
-    const crew workers = crew_for(each * (double)all->count, tuned.thread_work);
+    const team workers = team_for(each * (double)all->count, tuned.thread_work);
     /* A few large products are better shared one at a time. */
     const bool few_and_large = all->count < 4 * workers.threads && each > (double)tuned.thread_work * workers.threads;
-    if (workers.threads == 1 || few_and_large) run_share(all, 0, 1);
-    else attune_run_tasks(workers, min(all->count, tasks_for(workers)), run_share, all);
+    if (workers.threads == 1 || few_and_large) run_part(all, 0, 1);
+    else attune_run_tasks(workers, min(all->count, tasks_for(workers)), run_part, all);
 }

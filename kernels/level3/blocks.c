@@ -4,6 +4,7 @@
 #include "copy.h"
 #include "runtime/scratch.h"
 #include "sweep.h"
+#include "totals.h"
 
 static panels packed(view a, index_t height, bool dots, scalar *to) {
     if (dots) {
@@ -35,7 +36,12 @@ INLINE bool worth_fetching_c(const product *p, const plan *how) {
 static void multiply_in_split_tile(const product *p) {
     tile_job job = job_of(p->a, p->b, p->c, p->alpha, p->beta, p->stored);
     job.diagonal_row = p->diagonal_row;
-    split_tiles.shapes[vectors_for(p->c.rows) - 1][p->c.columns - 1](&job, p->a.at, p->b.at, p->c.at, p->c.rows);
+    const index_t run = SINGLE ? 2 * LONGEST_CHAIN : p->a.columns; /* the tile has two chains or more */
+    for (index_t k = 0; k < p->a.columns; k += run, job.beta = 1) {
+        job.depth = min(run, p->a.columns - k);
+        split_tiles.shapes[vectors_for(p->c.rows) - 1][p->c.columns - 1](&job, element(p->a, 0, k), element(p->b, k, 0),
+                                                                         p->c.at, p->c.rows);
+    }
 }
 
 void multiply_blocks(const product *p, const plan *planned) {

@@ -1,8 +1,12 @@
-/* Plans a product and shares it among threads: by blocks of C, and for a small C by fixed chunks of k. */
+/* Plans a product and shares it among threads: by blocks of C, and by fixed chunks of a long k. */
+#include <math.h>
+#include <string.h>
+
 #include "copy.h"
 #include "level2/level2.h"
 #include "plan.h"
 #include "runtime/scratch.h"
+#include "totals.h"
 
 /* For a C whose rows are contiguous: work on column-major copies of its blocks. */
 OUT_OF_LINE static void multiply_through_copy(const product *p, const plan *how) {
@@ -65,22 +69,28 @@ static void cut_result(shared_product *s, index_t tasks) {
     s->cuts = cuts;
 }
 
-static crew crew_for_product(const product *p) {
-    return crew_for(work_of(p->c.rows, p->c.columns, p->a.columns) / (p->stored == WHOLE ? 1 : 2), tuned.thread_work);
+static team team_for_product(const product *p) {
+    return team_for(work_of(p->c.rows, p->c.columns, p->a.columns) / (p->stored == WHOLE ? 1 : 2), tuned.thread_work);
 }
 
-/* ---- A small C with a long k. Each chunk of k gives its own partial product, and those are added in order. */
+/* ---- A long k. Each chunk of it gives its own partial product, and those are added in order, in double precision.
+ * That shares a small C among threads, and keeps single-precision chains short. */
 
 constexpr int LARGEST_CHUNKED = 256;
 constexpr int MOST_CHUNKS = 256;
 
-/* A power of two, from the shape alone. */
+/* From the shape alone. */
 static index_t chunks_of_depth(const product *p, direction way) {
     const index_t size = max(p->c.rows, p->c.columns),
                   least = max(tuned.chunk_depth * (way == ALONG_DEPTH ? 2 : 1), 8 * size);
     index_t chunks = 1;
     while (size <= LARGEST_CHUNKED && chunks < MOST_CHUNKS && 2 * chunks * least <= p->a.columns) chunks *= 2;
-    return chunks;
+    constexpr index_t BLOCKS_IN_A_CHUNK = 64;
+    if (!SINGLE || p->a.columns <= 8 * LONGEST_CHAIN) return chunks;
+    const plan how = plan_for(p, way);
+    const index_t longest =
+        how.streams_a || how.streams_b ? LONGEST_CHAIN / 2 * how.depth : BLOCKS_IN_A_CHUNK * LONGEST_CHAIN;
+    return p->a.columns <= longest ? chunks : round_up(pieces(p->a.columns, longest), chunks);
 }
 
 typedef struct {
@@ -107,31 +117,44 @@ static void run_chunk(const void *context, index_t task, index_t tasks) {
     else run_block(&s, task % blocks, tasks);
 }
 
-OUT_OF_LINE static void multiply_in_chunks(const product *p, direction way, index_t chunks) {
-    crew workers = crew_for_product(p);
-    const index_t leading = vectors_for(p->c.rows) * WIDTH, column_bytes = leading * (index_t)sizeof(scalar);
-    const index_t wanted = workers.threads > 1 ? chunks : 1;
-    SCRATCH(room, SMALL_STACK_SCRATCH_BYTES, wanted * column_bytes * p->c.columns);
-    const index_t columns = min(p->c.columns, room.bytes / column_bytes);
-    const index_t at_once = min(wanted, room.bytes / column_bytes / columns);
-    if (columns < p->c.columns) workers.threads = 1;
+static void add_chunks(chunked_product *c, team workers, index_t at_once, wide *totals) {
+    const product *p = &c->shared.whole;
+    const index_t leading = c->partial.across, size = leading * p->c.columns;
+    cut_result(&c->shared, at_once >= workers.threads ? 1 : tasks_for(workers) / at_once);
+    memset(totals, 0, size * sizeof *totals);
+    memset(c->partial.at, 0, at_once * size * sizeof(scalar)); /* what the tiles leave out is added too */
+    for (c->first_chunk = 0; c->first_chunk < c->chunks; c->first_chunk += at_once) {
+        const index_t count = min(at_once, c->chunks - c->first_chunk);
+        attune_run_tasks(workers, count * c->shared.cuts.row_cuts * c->shared.cuts.column_cuts, run_chunk, c);
+        for (index_t i = 0; i < count; i++) add_to_totals(totals, partial_result(c, i).at, size);
+    }
+    round_totals(totals, c->partial.at, size);
+    scale_and_add(&p->c, p->stored, p->diagonal_row, p->beta, c->partial.at, leading);
+}
 
+OUT_OF_LINE static void multiply_in_chunks(const product *p, direction way, index_t chunks) {
+    const team workers = team_for_product(p);
+    const index_t m = round_up(p->c.rows, WIDTH), n = p->c.columns;
+    const index_t wanted = workers.threads == 1 || min(m, n) > LARGEST_CHUNKED ? 1 : chunks;
+    SCRATCH(room, SMALL_STACK_SCRATCH_BYTES, m * n * (index_t)(sizeof(wide) + wanted * sizeof(scalar)));
+    const index_t fit = room.bytes / (index_t)(sizeof(wide) + sizeof(scalar));
+    const index_t rows = even_piece(m, fit / min(n, (index_t)sqrt((double)fit)), WIDTH),
+                  columns = even_piece(n, fit / rows, 1);
+    const index_t at_once =
+        min(wanted, (room.bytes / (rows * columns) - (index_t)sizeof(wide)) / (index_t)sizeof(scalar));
+
+    chunked_product c = {.shared = {.way = way, .how = plan_for(p, way)}, .chunks = chunks};
     product one_chunk = *p;
     one_chunk.a.columns = one_chunk.b.rows = round_up(pieces(p->a.columns, chunks), WIDTH);
-    chunked_product c = {.shared = {.way = way, .how = plan_for(&one_chunk, way)}, .chunks = chunks};
-    for (index_t j = 0; j < p->c.columns; j += columns) {
-        const product *piece = &c.shared.whole;
-        c.shared.whole = block_of_product(*p, 0, j, p->c.rows, columns);
-        cut_result(&c.shared, max(1, workers.threads / at_once));
-        c.partial = column_major(room.at, piece->c.rows, piece->c.columns, leading);
-        for (c.first_chunk = 0; c.first_chunk < chunks; c.first_chunk += at_once) {
-            const index_t count = min(at_once, chunks - c.first_chunk);
-            attune_run_tasks(workers, count * c.shared.cuts.row_cuts * c.shared.cuts.column_cuts, run_chunk, &c);
-            for (index_t i = 0; i < count; i++)
-                scale_and_add(&piece->c, p->stored, j, c.first_chunk + i == 0 ? p->beta : 1, partial_result(&c, i).at,
-                              leading);
+    if (!c.shared.how.streams_a && !c.shared.how.streams_b) c.shared.how = plan_for(&one_chunk, way);
+    if (SINGLE) c.shared.how.depth = min(c.shared.how.depth, LONGEST_CHAIN * (way == ALONG_DEPTH ? WIDTH : 1));
+    wide *totals = room.at;
+    for (index_t j = 0; j < n; j += columns)
+        for (index_t i = 0; i < p->c.rows; i += rows) {
+            c.shared.whole = block_of_product(*p, i, j, rows, columns);
+            c.partial = column_major(totals + rows * columns, c.shared.whole.c.rows, c.shared.whole.c.columns, rows);
+            add_chunks(&c, workers, at_once, totals);
         }
-    }
 }
 
 /* The tiles do as well as gemv down whole vectors of rows, and their threads can share a very long k. */
@@ -172,7 +195,7 @@ void multiply_planned(const product *p) {
     if (chunks > 1) return multiply_in_chunks(p, way, chunks);
 
     const plan how = plan_for(p, way);
-    const crew workers = crew_for_product(p);
+    const team workers = team_for_product(p);
     if (workers.threads == 1) return run_piece(p, way, &how);
     shared_product s = {.whole = *p, .way = way, .how = how};
     cut_result(&s, attune_fewest_tasks(workers));

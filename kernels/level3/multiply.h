@@ -1,5 +1,6 @@
 /* The product that all of level 3 reduces to. */
 #pragma once
+#include "runtime/scheduler.h"
 #include "tile.h"
 #include "view.h"
 
@@ -30,9 +31,11 @@ INLINE double work_of(index_t m, index_t n, index_t k) {
     return ((double)m * (double)n * ((double)k * PARTS + 4) + 4 * (double)k * (double)(m + n)) / WIDTH;
 }
 
-INTERNAL void multiply_tiny(const product *p) TYPED(multiply_tiny);     /* needs c.down = 1, no size 0, alpha not 0, and a small A */
-INTERNAL void multiply_few_rows(const product *p) TYPED(multiply_few_rows); /* likewise, with a tiny B; it may sum in another order */
-INTERNAL void multiply_planned(const product *p) TYPED(multiply_planned);  /* needs c.down = 1 */
+INTERNAL void multiply_tiny(const product *p)
+    TYPED(multiply_tiny); /* needs c.down = 1, no size 0, alpha not 0, and a small A */
+INTERNAL void multiply_few_rows(const product *p)
+    TYPED(multiply_few_rows); /* likewise, with a tiny B; it may sum in another order */
+INTERNAL void multiply_planned(const product *p) TYPED(multiply_planned); /* needs c.down = 1 */
 
 /* C = beta C + the addend, if there is one. Both are column-major. */
 INTERNAL void scale_and_add(const view *c, part stored, index_t diagonal_row, scalar beta, const scalar *addend,

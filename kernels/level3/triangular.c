@@ -60,7 +60,7 @@ INLINE void apply_to_rows(const leaf *l, view b, index_t rows, scalar *room, boo
     }
 }
 
-OUT_OF_LINE static void run_share(const void *context, index_t task, index_t tasks) {
+OUT_OF_LINE static void run_part(const void *context, index_t task, index_t tasks) {
     const leaf *l = context;
     const span rows = tasks == 1 ? (span){0, l->b.rows} : piece_of(l->b.rows, WIDTH, task, tasks);
     const view b = rows_from(l->b, rows.first, rows.end - rows.first);
@@ -80,10 +80,10 @@ INLINE leaf leaf_for(action what, const triangle *t, const view *b, scalar alpha
 OUT_OF_LINE static void apply_in_tiles(action what, const triangle *t, const view *b, scalar alpha, index_t height) {
     scalar diagonal[LARGEST_solve_leaf];
     const leaf l = leaf_for(what, t, b, alpha, height, diagonal);
-    const crew workers =
-        b->rows <= WIDTH ? ALONE : crew_for(work_of(b->rows, b->columns, b->columns / 2), tuned.thread_work);
-    if (workers.threads == 1) run_share(&l, 0, 1);
-    else attune_run_tasks(workers, min(vectors_for(b->rows), tasks_for(workers)), run_share, &l);
+    const team workers =
+        b->rows <= WIDTH ? ALONE : team_for(work_of(b->rows, b->columns, b->columns / 2), tuned.thread_work);
+    if (workers.threads == 1) run_part(&l, 0, 1);
+    else attune_run_tasks(workers, min(vectors_for(b->rows), tasks_for(workers)), run_part, &l);
 }
 
 OUT_OF_LINE static void apply_tiny(action what, const triangle *t, const view *b, scalar alpha) {

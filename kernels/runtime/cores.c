@@ -8,17 +8,16 @@
 #include <string.h>
 #include <unistd.h>
 
-constexpr int TEXT_BYTES = 2048;
+constexpr int TEXT_BYTES = PATH_MAX + 128;
 
-/* Leaves the text empty if there is no such file. */
-[[gnu::format(printf, 2, 3)]] static char *read_file(char text[TEXT_BYTES], const char *format, ...) {
-    char path[TEXT_BYTES];
+/* Leaves the text empty if there is no such file. It allocates nothing, so an interrupt leaves no lock held. */
+[[gnu::format(printf, 3, 4)]] static char *read_file(char text[TEXT_BYTES], off_t from, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    vsnprintf(path, sizeof path, format, values);
+    vsnprintf(text, TEXT_BYTES, format, values);
     va_end(values);
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    text[file < 0 ? 0 : max(0, read(file, text, TEXT_BYTES - 1))] = '\0';
+    const int file = open(text, O_RDONLY | O_CLOEXEC);
+    text[file < 0 ? 0 : max(0, pread(file, text, TEXT_BYTES - 1, from))] = '\0';
     if (file >= 0) close(file);
     return text;
 }
@@ -42,7 +41,8 @@ static int physical_cores(const char *root, const cpu_mask *cpus) {
     int cores = 0;
     for (int cpu = 0; cpu < MOST_CPUS; cpu++) {
         if (!CPU_ISSET_S(cpu, sizeof *cpus, cpus->sets) || CPU_ISSET_S(cpu, sizeof counted, counted.sets)) continue;
-        add_cpus(&counted, read_file(text, "%s/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", root, cpu));
+        add_cpus(&counted,
+                 read_file(text, 0, "%s/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", root, cpu));
         cores++;
     }
     return cores;
@@ -55,7 +55,7 @@ typedef struct {
 
 static void read_group(container *found, const char *root, const char *controllers, const char *group) {
     char text[TEXT_BYTES], *rest;
-#define READ(name) read_file(text, "%s/sys/fs/cgroup/%s%s/" name, root, controllers, group)
+#define READ(name) read_file(text, 0, "%s/sys/fs/cgroup/%s%s/" name, root, controllers, group)
     long quota = strtol(READ("cpu.max"), &rest, 10), period = strtol(rest, nullptr, 10);
     if (*controllers)
         quota = strtol(READ("cpu.cfs_quota_us"), nullptr, 10), period = strtol(READ("cpu.cfs_period_us"), nullptr, 10);
@@ -69,17 +69,22 @@ static void read_group(container *found, const char *root, const char *controlle
 static container read_container(const char *root) {
     container found = {.quota = MOST_CPUS};
     char text[TEXT_BYTES];
-    for (char *lines = read_file(text, "%s/proc/self/cgroup", root), *line; (line = strsep(&lines, "\n"));) {
+    for (off_t next = 0; *read_file(text, next, "%s/proc/self/cgroup", root);) {
+        char *line = text, *end_of_line = strchrnul(text, '\n');
+        *end_of_line = '\0', next += end_of_line + 1 - text;
         strsep(&line, ":");
         const char *controllers = strsep(&line, ":");
         if (!line || (*controllers && !strstr(controllers, "cpu"))) continue;
-        for (char *end = strchr(line, '\0'); end; end = strrchr(line, '/')) {
+        for (char *end = end_of_line; end; end = strrchr(line, '/')) {
             *end = '\0';
             read_group(&found, root, controllers, line);
+            /* The folder's name need not follow the kernel's order. */
+            if (strcmp(controllers, "cpuacct,cpu") == 0) read_group(&found, root, "cpu,cpuacct", line);
+            if (strcmp(controllers, "cpu,cpuacct") == 0) read_group(&found, root, "cpuacct,cpu", line);
         }
     }
     if (CPU_COUNT_S(sizeof found.cpus, found.cpus.sets) == 0)
-        add_cpus(&found.cpus, read_file(text, "%s/sys/devices/system/cpu/online", root));
+        add_cpus(&found.cpus, read_file(text, 0, "%s/sys/devices/system/cpu/online", root));
     return found;
 }
 
@@ -94,23 +99,24 @@ static int slurm_ranks_here(void) {
     return 0;
 }
 
-static int ranks_here(void) {
-    const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "MV2_COMM_WORLD_LOCAL_SIZE"};
+rank_layout attune_rank_layout(void) {
+    const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "MV2_COMM_WORLD_LOCAL_SIZE",
+                                 "PALS_LOCAL_SIZE"};
     int ranks = 0;
     for (size_t i = 0; i < sizeof names / sizeof *names && !ranks; i++) ranks = attune_count_in_environment(names[i]);
-    return (int)max(1, ranks ? ranks : slurm_ranks_here());
+    return (rank_layout){(int)max(1, ranks ? ranks : slurm_ranks_here()),
+                         attune_count_in_environment("SLURM_CPUS_ON_NODE")};
 }
 
-int attune_room_for_threads(const char *root, const cpu_mask *allowed) {
+int attune_room_for_threads(const char *root, const cpu_mask *allowed, rank_layout job) {
     const container limits = read_container(root);
-    const int ranks = ranks_here();
+    const int ranks = job.ranks;
     index_t room = min(physical_cores(root, allowed), limits.quota / ranks);
     if (ranks > 1) {
         /* A rank that is bound to its own cores loses nothing by this, since they are at most its share. */
-        const int node = physical_cores(root, &limits.cpus),
-                  granted = attune_count_in_environment("SLURM_CPUS_ON_NODE");
+        const int node = physical_cores(root, &limits.cpus);
         if (node) room = min(room, node / ranks);
-        if (granted) room = min(room, granted / ranks);
+        if (job.granted) room = min(room, job.granted / ranks);
     }
     return (int)max(1, room);
 }

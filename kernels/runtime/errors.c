@@ -7,9 +7,6 @@
 
 #include "cblas.h"
 
-/* Weak, so that a program's own wins in a static link too. */
-#define REPLACEABLE EXPORTED [[gnu::weak]]
-
 /* Part of the reference library's interface. While RowMajorStrg is set, Netlib's handlers swap some positions. */
 REPLACEABLE int RowMajorStrg, CBLAS_CallFromC;
 

@@ -1,47 +1,104 @@
 #include "graph.h"
 
-#include <stdlib.h>
+#include <math.h>
+#include <string.h>
 
-static void run_now(graph *g, task work, uses blocks) { (void)g, (void)blocks, work.run(&work); }
+typedef struct edge {
+    node *to;
+    struct edge *next;
+} edge;
 
-typedef struct {
-    char *blocks;
-    void (*describe)(graph *g, void *context);
-    void *context;
-} job;
+typedef struct block_users {
+    node *writer;
+    edge *readers; /* since that writer */
+} block_users;
 
-#ifdef _OPENMP
-static void run_when_ready(graph *g, task work, uses blocks) {
-    const span a [[maybe_unused]] = blocks.reads[0], b [[maybe_unused]] = blocks.reads[1], c [[maybe_unused]] = blocks.changes;
-    const char *block [[maybe_unused]] = g->blocks; /* only the addresses matter */
-    // clang-format off
-#pragma omp task firstprivate(work) \
-    depend(iterator(index_t i = a.first : a.end), in : block[i]) \
-    depend(iterator(index_t i = b.first : b.end), in : block[i]) \
-    depend(iterator(index_t i = c.first : c.end), inout : block[i])
-    work.run(&work);
-    // clang-format on
+static void clear(graph *g) {
+    memset(g->blocks, 0, g->block_count * sizeof *g->blocks);
+    g->free = (char *)(g->blocks + g->block_count), g->newest = nullptr;
 }
-#else
-#define run_when_ready run_now
-#endif
 
-static void join_in(void *context, int member, int members) {
-    const job *j = context;
-    if (member == 0) j->describe(&(graph){members, members == 1 ? run_now : run_when_ready, j->blocks}, j->context);
-#ifdef _OPENMP
-    /* The tasks run here, while each member still has the caller's floating-point mode. */
-    if (members > 1) {
-#pragma omp barrier
+void attune_open_graph(graph *g, int threads, index_t blocks, void *room, index_t bytes, void run(graph *g)) {
+    /* Blocks beyond the room share a record, which only adds edges. */
+    const index_t kept = threads == 1 ? 0 : min(blocks, bytes / 4 / (index_t)sizeof(block_users));
+    *g = (graph){.threads = threads, .run = run, .blocks = room, .block_count = kept, .end = (char *)room + bytes};
+    clear(g);
+}
+
+static void *allocate(graph *g, size_t bytes) { return (g->free += bytes) - bytes; }
+
+static void prepend(edge **list, edge *spare, node *to) { *spare = (edge){to, *list}, *list = spare; }
+
+static void add_edge(graph *g, node *from, node *to, edge *spare) {
+    if (!from || from == to || (from->later && from->later->to == to)) return;
+    prepend(&from->later, spare ? spare : allocate(g, sizeof(edge)), to);
+    to->waits_for++;
+}
+
+INLINE index_t length(span s) { return s.end - s.first; }
+
+void attune_add_task(graph *g, task work, uses blocks) {
+    const index_t edges = 2 * (length(blocks.reads[0]) + length(blocks.reads[1])) + length(blocks.changes);
+    const index_t wanted = (index_t)sizeof(node) + edges * (index_t)sizeof(edge);
+    if (wanted > g->end - g->free) attune_flush_graph(g);
+    if (g->threads == 1 || wanted > g->end - g->free) return work.run(&work);
+    node *added = allocate(g, sizeof *added);
+    *added = (node){.work = work, .path = blocks.cost, .added_before = g->newest};
+    g->newest = added;
+    for (const span *read = blocks.reads; read < blocks.reads + 2; read++)
+        for (index_t b = read->first; b < read->end; b++) {
+            block_users *users = &g->blocks[b % g->block_count];
+            add_edge(g, users->writer, added, nullptr);
+            prepend(&users->readers, allocate(g, sizeof(edge)), added);
+        }
+    for (index_t b = blocks.changes.first; b < blocks.changes.end; b++) {
+        block_users *users = &g->blocks[b % g->block_count];
+        add_edge(g, users->writer, added, nullptr);
+        for (edge *reader = users->readers, *next; reader; reader = next)
+            next = reader->next, add_edge(g, reader->to, added, reader);
+        *users = (block_users){added, nullptr};
     }
-#endif
 }
 
-void attune_run_graph(crew workers, index_t blocks, void (*describe)(graph *g, void *context), void *context) {
-    /* OpenMP ends the process if it cannot allocate a task, so make sure that the heap has room to spare. */
-    constexpr int SPARE_BYTES = 100 << 10;
-    char *addresses = workers.threads > 1 ? malloc(blocks + SPARE_BYTES) : nullptr;
-    if (!addresses) workers.threads = 1;
-    attune_run_team(workers, join_in, &(job){addresses, describe, context});
-    free(addresses);
+/* Of two skew heaps. */
+static node *merge(node *a, node *b) {
+    node *top, **tail = &top;
+    while (a && b) {
+        node *first = a->path >= b->path ? a : b;
+        b = first == a ? b : a, a = first->children[1];
+        first->children[1] = first->children[0];
+        *tail = first, tail = &first->children[0];
+    }
+    *tail = a ? a : b;
+    return top;
+}
+
+static void make_ready(graph *g, node *n) {
+    atomic_store_explicit(&g->ready, merge(g->ready, n), memory_order_relaxed);
+}
+
+void attune_flush_graph(graph *g) {
+    if (!g->newest) return;
+    index_t count = 0;
+    for (node *n = g->newest; n; n = n->added_before, count++) {
+        double behind = 0;
+        for (const edge *e = n->later; e; e = e->next) behind = fmax(behind, e->to->path);
+        n->path += behind;
+        if (n->waits_for == 0) make_ready(g, n);
+    }
+    g->unfinished = count;
+    g->run(g);
+    clear(g);
+}
+
+node *attune_take_node(graph *g) {
+    node *first = g->ready;
+    if (first) atomic_store_explicit(&g->ready, merge(first->children[0], first->children[1]), memory_order_relaxed);
+    return first;
+}
+
+void attune_finish_node(graph *g, node *done) {
+    for (const edge *e = done->later; e; e = e->next)
+        if (--e->to->waits_for == 0) make_ready(g, e->to);
+    g->unfinished--;
 }

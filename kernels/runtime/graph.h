@@ -1,6 +1,9 @@
-/* Runs a factorisation as OpenMP tasks, each of which fires when the blocks that it uses are ready. */
+/* A task graph. Its edges follow from the blocks that each task uses, and the ready task with the longest chain of
+ * work behind it goes first. Nothing here starts a thread or takes a lock. */
 #pragma once
-#include "team.h"
+#include <stdatomic.h>
+
+#include "base.h"
 
 typedef struct task task;
 struct task {
@@ -13,14 +16,34 @@ struct task {
 /* A task reads some blocks and changes a run of others. Blocks are numbered from 0. */
 typedef struct {
     span reads[2], changes;
+    double cost; /* an estimate, in any unit that the graph's tasks share */
 } uses;
+
+typedef struct node node;
+struct node {
+    task work;
+    double path;        /* the cost of the longest chain that starts here */
+    index_t waits_for;  /* its ready count */
+    struct edge *later; /* tasks that wait for it */
+    node *added_before, *children[2];
+};
 
 typedef struct graph graph;
 struct graph {
     int threads; /* with 1, tasks run as they are added, so they may as well be few and large */
-    void (*add)(graph *g, task work, uses blocks);
-    char *blocks;
+    void (*run)(graph *g);
+    struct block_users *blocks;
+    index_t block_count;
+    char *free, *end;
+    node *newest;
+    _Atomic(node *) ready; /* a heap */
+    _Atomic index_t unfinished;
 };
 
-/* `describe` adds every task, in an order in which they could run one by one. */
-INTERNAL void attune_run_graph(crew workers, index_t blocks, void (*describe)(graph *g, void *context), void *context);
+/* The graph lives in `room`. It calls `run`, which must finish every task, when that is full and when it is flushed. */
+INTERNAL void attune_open_graph(graph *g, int threads, index_t blocks, void *room, index_t bytes, void run(graph *g));
+INTERNAL void attune_add_task(graph *g, task work, uses blocks);
+INTERNAL void attune_flush_graph(graph *g);
+
+INTERNAL node *attune_take_node(graph *g); /* null if none is ready */
+INTERNAL void attune_finish_node(graph *g, node *done);

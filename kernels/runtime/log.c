@@ -12,11 +12,11 @@
 atomic_bool attune_watching;
 static bool verbose;
 static atomic_bool called;
+static char *notes_path;
 
 /* `attune run` makes the file, and reads L for loaded and C for called. */
 static bool tell_launcher(const char *letter) {
-    const char *path = secure_getenv("ATTUNE_RUN_NOTES");
-    const int file = path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK) : -1;
+    const int file = notes_path ? open(notes_path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK) : -1;
     if (file < 0) return false;
     const bool told = write(file, letter, 1) == 1;
     close(file);
@@ -26,6 +26,8 @@ static bool tell_launcher(const char *letter) {
 [[gnu::constructor]] static void start_watching(void) {
     const char *wanted = getenv("ATTUNE_VERBOSE");
     verbose = wanted && *wanted && strcmp(wanted, "0") != 0;
+    const char *notes = secure_getenv("ATTUNE_RUN_NOTES");
+    notes_path = notes ? strdup(notes) : nullptr;
     attune_watching = tell_launcher("L") || verbose;
 }
 

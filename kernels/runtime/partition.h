@@ -1,6 +1,6 @@
 /* Cuts a matrix, or one triangle of it, into blocks of equal work. */
 #pragma once
-#include "team.h"
+#include "base.h"
 
 /* Which elements of a matrix exist. */
 typedef enum { WHOLE, LOWER, UPPER } part;

@@ -1,15 +1,15 @@
 /* The pool of scratch blocks. It takes no lock, so a fork or a signal at any moment leaves it usable. */
 #include "scratch.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
-#include <unistd.h>
+
+#include "wait.h"
 
 constexpr int HUGE_PAGE = 2 << 20;
 constexpr int MOST_IDLE = 512;
 
-static alignas(CACHE_LINE) _Atomic(void *) idle[MOST_IDLE];
+alignas(CACHE_LINE) static _Atomic(void *) idle[MOST_IDLE];
 
 /* Each thread looks first in its own line of slots, for a block that is still in its core's cache. */
 static _Atomic(void *) *nth_slot(int n) {
@@ -21,7 +21,8 @@ static _Atomic(void *) *nth_slot(int n) {
 
 /* Only the pages that a call touches take memory. Huge pages keep a packed block from colliding with itself in L2. */
 static void *map_block(void) {
-    char *start = mmap(nullptr, POOL_BLOCK_BYTES + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *start =
+        mmap(nullptr, POOL_BLOCK_BYTES + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) return nullptr;
     const size_t before = -(uintptr_t)start % HUGE_PAGE;
     char *block = start + before;
@@ -48,13 +49,19 @@ void attune_return_block(void *block) {
     munmap(block, POOL_BLOCK_BYTES);
 }
 
-static _Atomic pid_t reserve_holder; /* a process, so that a forked child need not wait for its parent's threads */
+static _Atomic(void *) reserve_holder;
 
-void *attune_take_reserve(void) {
-    static alignas(CACHE_LINE) char reserve[RESERVE_BYTES];
-    const pid_t own = getpid();
-    while (atomic_exchange(&reserve_holder, own) == own) sched_yield();
+static void free_reserve(void) { reserve_holder = nullptr; }
+[[gnu::constructor]] static void prepare_for_fork(void) { pthread_atfork(nullptr, nullptr, free_reserve); }
+
+static void leave_if_held(void *guard) { atomic_compare_exchange_strong(&reserve_holder, &guard, nullptr); }
+
+void *attune_take_reserve(unwind_guard *guard) {
+    alignas(CACHE_LINE) static char reserve[RESERVE_BYTES];
+    push_guard(guard, leave_if_held, guard);
+    for (waiting wait = {}; !atomic_compare_exchange_strong(&reserve_holder, &(void *){}, guard);)
+        attune_back_off(&wait);
     return reserve;
 }
 
-void attune_leave_reserve(void) { reserve_holder = 0; }
+void attune_leave_reserve(unwind_guard *guard) { leave_if_held(guard), pop_guard(guard, false); }

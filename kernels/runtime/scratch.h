@@ -1,6 +1,7 @@
 /* Room for packed copies: on the stack when little is wanted, otherwise a block from a pool. It never fails. */
 #pragma once
 #include "base.h"
+#include "unwind.h"
 
 /* No chain of calls holds more than two of the larger stack rooms, so threads with 128 KiB stacks are safe. */
 constexpr int STACK_SCRATCH_BYTES = 32 << 10;
@@ -11,6 +12,7 @@ typedef struct {
     void *at;
     index_t bytes; /* may be less than was wanted, but never less than the room on the stack */
     bool borrowed;
+    unwind_guard *guard; /* in the room on the stack, when that is not otherwise used */
 } scratch;
 
 INTERNAL void *attune_borrow_block(void); /* nullptr when memory has run out */
@@ -18,35 +20,36 @@ INTERNAL void attune_return_block(void *block);
 
 INLINE scratch open_scratch(void *local, index_t local_bytes, index_t wanted_bytes) {
     void *borrowed = wanted_bytes > local_bytes ? attune_borrow_block() : nullptr;
-    return borrowed ? (scratch){borrowed, POOL_BLOCK_BYTES, true} : (scratch){local, local_bytes, false};
+    if (!borrowed) return (scratch){local, local_bytes, false, nullptr};
+    push_guard(local, attune_return_block, borrowed);
+    return (scratch){borrowed, POOL_BLOCK_BYTES, true, local};
 }
 
 INLINE void close_scratch(const scratch *room) {
-    if (room->borrowed) attune_return_block(room->at);
+    if (room->borrowed) pop_guard(room->guard, true);
 }
 
 /* Declares scratch that lasts until the end of the block. */
 #define SCRATCH(name, local_bytes, wanted_bytes)                                                                       \
-    alignas(CACHE_LINE) char name##_on_stack[local_bytes];                                                            \
-    [[gnu::cleanup(close_scratch)]] const scratch name =                                                       \
-        open_scratch(name##_on_stack, local_bytes, wanted_bytes)
+    alignas(CACHE_LINE) char name##_on_stack[local_bytes];                                                             \
+    [[gnu::cleanup(close_scratch)]] const scratch name = open_scratch(name##_on_stack, local_bytes, wanted_bytes)
 
 /* For work that cannot be cut smaller, when memory has run out. Callers wait their turn for it. */
 constexpr int RESERVE_BYTES = 288 << 10;
-INTERNAL void *attune_take_reserve(void);
-INTERNAL void attune_leave_reserve(void);
+INTERNAL void *attune_take_reserve(unwind_guard *guard);
+INTERNAL void attune_leave_reserve(unwind_guard *guard);
 
 INLINE scratch open_sure_scratch(void *local, index_t wanted_bytes) {
     const scratch room = open_scratch(local, STACK_SCRATCH_BYTES, wanted_bytes);
-    return room.bytes >= wanted_bytes ? room : (scratch){attune_take_reserve(), RESERVE_BYTES, false};
+    return room.bytes >= wanted_bytes ? room : (scratch){attune_take_reserve(local), RESERVE_BYTES, false, local};
 }
 
 INLINE void close_sure_scratch(const scratch *room) {
-    if (room->bytes == RESERVE_BYTES) attune_leave_reserve();
+    if (room->bytes == RESERVE_BYTES) attune_leave_reserve(room->guard);
     close_scratch(room);
 }
 
 /* Scratch that is never less than was wanted, which may be up to RESERVE_BYTES. These must not nest. */
 #define SURE_SCRATCH(name, wanted_bytes)                                                                               \
-    alignas(CACHE_LINE) char name##_on_stack[STACK_SCRATCH_BYTES];                                                    \
+    alignas(CACHE_LINE) char name##_on_stack[STACK_SCRATCH_BYTES];                                                     \
     [[gnu::cleanup(close_sure_scratch)]] const scratch name = open_sure_scratch(name##_on_stack, wanted_bytes)

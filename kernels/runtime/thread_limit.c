@@ -1,19 +1,35 @@
-/* Settles how many threads a call may use. */
+#include "thread_limit.h"
+
+#include <stdlib.h>
+#include <strings.h>
 #include <time.h>
+#include <unistd.h>
 
-#include "cores.h"
 #include "shared.h"
-
-shared_state *attune_shared(void) {
-    static shared_state alone;
-    return &attune_shared_state_1 ? &attune_shared_state_1 : &alone;
-}
 
 #ifdef _OPENMP
 #include <omp.h>
 
-static cpu_mask allowed_cpus(void) {
-    cpu_mask allowed = {0};
+/* The environment is read once: getenv races with the program's setenv. */
+static struct {
+    int from_attune_variable, hardware_threads, online;
+    bool from_openmp_variable, passive;
+    rank_layout ranks;
+} at_load;
+
+[[gnu::constructor(102)]] static void read_environment(void) {
+    at_load.from_attune_variable = attune_count_in_environment("ATTUNE_NUM_THREADS");
+    at_load.from_openmp_variable = attune_count_in_environment("OMP_NUM_THREADS");
+    at_load.hardware_threads = omp_get_num_procs(), at_load.online = (int)sysconf(_SC_NPROCESSORS_ONLN);
+    const char *policy = getenv("OMP_WAIT_POLICY");
+    at_load.passive = policy && strcasecmp(policy, "passive") == 0;
+    at_load.ranks = attune_rank_layout();
+}
+
+bool attune_waits_passively(void) { return at_load.passive; }
+
+cpu_mask attune_allowed_cpus(void) {
+    cpu_mask allowed = {};
     /* When OpenMP binds threads, the caller's own mask is a single place. */
     const int places = omp_get_proc_bind() == omp_proc_bind_false ? 0 : omp_get_num_places();
     for (int place = 0; place < places; place++) {
@@ -25,42 +41,37 @@ static cpu_mask allowed_cpus(void) {
     return allowed;
 }
 
-static int cpus_at_load;
-
-[[gnu::constructor]] static void note_cpus(void) {
-    const cpu_mask allowed = allowed_cpus();
-    cpus_at_load = CPU_COUNT_S(sizeof allowed, allowed.sets);
-}
-
-static thread_local struct {
-    long checked_at;
-    int cpus, room, from_attune_variable;
-    bool from_openmp_variable;
-} known;
-
-/* A program may change its affinity or environment at any time, so look again at each tick of the coarse clock. */
-static void refresh(void) {
+/* A program may change its affinity at any time, so look again at each tick of the coarse clock. */
+static int room_for_threads(void) {
+    static thread_local struct {
+        long checked_at;
+        int cpus, room;
+    } known;
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    if (known.room && known.checked_at == now.tv_nsec) return;
-    known.checked_at = now.tv_nsec;
-    known.from_attune_variable = attune_count_in_environment("ATTUNE_NUM_THREADS");
-    known.from_openmp_variable = attune_count_in_environment("OMP_NUM_THREADS");
-    const cpu_mask allowed = allowed_cpus();
+    if (known.room && known.checked_at == now.tv_nsec) return known.room;
+    const cpu_mask allowed = attune_allowed_cpus();
     const int cpus = CPU_COUNT_S(sizeof allowed, allowed.sets);
-    if (!known.room || cpus != known.cpus) known.room = attune_room_for_threads("", &allowed);
-    known.cpus = cpus;
+    if (!known.room || cpus != known.cpus) known.room = attune_room_for_threads("", &allowed, at_load.ranks);
+    known.cpus = cpus, known.checked_at = now.tv_nsec;
+    return known.room;
 }
 
-int attune_thread_limit(void) {
+static int wanted_threads(void) {
     const int chosen = atomic_load_explicit(&attune_shared()->chosen_threads, memory_order_relaxed);
     if (chosen > 0) return chosen;
-    refresh();
-    if (known.from_attune_variable) return known.from_attune_variable;
-    /* Left alone, OpenMP counts every hardware thread. Any other number is somebody's choice. */
+    if (at_load.from_attune_variable) return at_load.from_attune_variable;
+    /* Left alone, OpenMP counts every hardware thread that it saw. Any other number is somebody's choice. */
     const int openmp = omp_get_max_threads();
-    return known.from_openmp_variable || openmp != cpus_at_load ? (int)min(openmp, MOST_CPUS) : known.room;
+    const bool left_alone = openmp == at_load.hardware_threads || openmp == at_load.online;
+    return left_alone && !at_load.from_openmp_variable ? room_for_threads() : openmp;
 }
+
+int attune_thread_limit(void) { return (int)min(min(wanted_threads(), omp_get_thread_limit()), MOST_THREADS); }
+int attune_threads_for_a_call(void) { return omp_in_parallel() ? 1 : attune_thread_limit(); }
 #else
 int attune_thread_limit(void) { return 1; }
+int attune_threads_for_a_call(void) { return 1; }
+cpu_mask attune_allowed_cpus(void) { return (cpu_mask){}; }
+bool attune_waits_passively(void) { return true; }
 #endif

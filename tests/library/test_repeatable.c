@@ -1,5 +1,6 @@
 /* The same call gives the same bits, whatever the threads, alignment, packing or memory. */
 #include <fenv.h>
+#include <string.h>
 
 #include "attune.h"
 #include "cases.h"
@@ -34,6 +35,21 @@ TEST(factorisations_repeat_exactly) {
     repeats_exactly(getrf_case, 1500, 40, 1), repeats_exactly(solve_case, 100, 100, 9);
 }
 
+TEST(long_inverses_repeat_exactly_with_any_workspace) {
+    constexpr int N = 300;
+    static scalar factors[N * N], first[N * N], again[N * N], work[N * N];
+    int pivots[N];
+    for (int i = 0; i < N * N; i++) factors[i] = (real)uniform();
+    CHECK(!call_dgetrf(FORTRAN_DOOR, N, N, factors, N, pivots));
+    memcpy(first, factors, sizeof first);
+    CHECK(!call_dgetri(FORTRAN_DOOR, N, first, N, pivots, work, N * N));
+    for (int turn = 0; turn < 6; turn++) {
+        memcpy(again, factors, sizeof again), deny_memory(turn % 2), attune_set_num_threads(1 + turn % 3);
+        CHECK(!call_dgetri(FORTRAN_DOOR, N, again, N, pivots, work, (int[]){N, 7 * N, 258 * N}[turn / 2]));
+        CHECK(memcmp((void *)first, (void *)again, sizeof first) == 0);
+    }
+}
+
 TEST(long_depth_repeats_exactly) { repeats_exactly(gemm_case, 24, 24, 6000), repeats_exactly(syrk_case, 24, 24, 6000); }
 
 TEST(level2_repeats_exactly) {
@@ -53,8 +69,8 @@ TEST(trials_of_more_and_fewer_threads_keep_the_bits) {
     const int size[] = {70, 70, 20};
     attune_set_num_threads(4);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
-        for (index_t shares = 1; shares <= 5; shares += 4) {
-            tuned.thread_traffic = size[0] * size[1] / WIDTH / shares, tuned.thread_work = 30 * tuned.thread_traffic;
+        for (index_t grains = 1; grains <= 5; grains += 4) {
+            tuned.thread_traffic = size[0] * size[1] / WIDTH / grains, tuned.thread_work = 30 * tuned.thread_traffic;
             const uint64_t first = bits_of(cases[i], size, 5, 0);
             for (int call = 0; call < 32; call++) CHECK(bits_of(cases[i], size, 5, 0) == first);
         }

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "../library/check.h"
+#include "runtime/adaptive.h"
 #include "runtime/cores.h"
-#include "runtime/habit.h"
 #include "runtime/partition.h"
 
 static index_t elements(part stored, grid_block b) {
@@ -40,10 +40,10 @@ TEST(blocks_are_balanced_for_many_threads) {
 }
 
 /* Returns how many of the calls had more threads. */
-static int repeat_call(habit *h, int calls, double with_fewer, double with_more) {
+static int repeat_call(call_history *h, int calls, double with_fewer, double with_more) {
     int with_more_threads = 0;
     for (int call = 0; call < calls; call++) {
-        const advice a = attune_follow_habit(h);
+        const advice a = attune_advise(h);
         const double interruption = call % 5 == 0 ? 100 : 0;
         if (a.best_seconds) *a.best_seconds = fmin(*a.best_seconds, interruption + (a.more ? with_more : with_fewer));
         with_more_threads += a.more;
@@ -52,16 +52,16 @@ static int repeat_call(habit *h, int calls, double with_fewer, double with_more)
 }
 
 TEST(a_repeated_call_finds_the_quicker_way_and_follows_a_change) {
-    habit h = attune_new_habit(false);
+    call_history h = attune_new_history(false);
     CHECK(repeat_call(&h, 10, 2, 1) == 0);
     CHECK(repeat_call(&h, 100000, 2, 1) > 99900);
     repeat_call(&h, 40000, 1, 2);
     CHECK(repeat_call(&h, 100000, 1, 2) < 100);
 }
 
-TEST(a_trial_without_timings_changes_no_habit) {
-    habit h = attune_new_habit(true);
-    for (int call = 0; call < 1000; call++) attune_follow_habit(&h);
+TEST(a_trial_without_timings_changes_nothing) {
+    call_history h = attune_new_history(true);
+    for (int call = 0; call < 1000; call++) attune_advise(&h);
     CHECK(h.more);
 }
 
@@ -95,34 +95,40 @@ static cpu_mask make_machine(int cpus) {
     return allowed;
 }
 
+static int room(const cpu_mask *allowed) { return attune_room_for_threads(root, allowed, attune_rank_layout()); }
+
 TEST(one_thread_a_physical_core_within_the_smallest_quota) {
     const cpu_mask all = make_machine(32);
-    CHECK(attune_room_for_threads(root, &all) == 16);
+    CHECK(room(&all) == 16);
     put("proc/self/cgroup", "0::/pods/one\\n");
     put("sys/fs/cgroup/pods/one/cpu.max", "max 100000\\n");
-    CHECK(attune_room_for_threads(root, &all) == 16);
+    CHECK(room(&all) == 16);
     put("sys/fs/cgroup/pods/cpu.max", "200000 100000\\n");
-    CHECK(attune_room_for_threads(root, &all) == 2);
+    CHECK(room(&all) == 2);
     put("proc/self/cgroup", "5:memory:/docker/x\\n4:cpu,cpuacct:/docker/x\\n");
     put("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "250000\\n"),
         put("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\\n");
-    CHECK(attune_room_for_threads(root, &all) == 3);
+    CHECK(room(&all) == 3);
+    put("proc/self/cgroup", "7:pids:/%03000d\\n6:memory:/%03000d\\n4:cpuacct,cpu:/docker/x\\n");
+    CHECK(room(&all) == 3);
 }
 
 TEST(unbound_ranks_share_the_node) {
     const cpu_mask all = make_machine(32);
     setenv("SLURM_STEP_TASKS_PER_NODE", "8(x2),2", 1), setenv("SLURM_NODEID", "1", 1);
-    CHECK(attune_room_for_threads(root, &all) == 2);
+    CHECK(room(&all) == 2);
     setenv("SLURM_NODEID", "2", 1);
-    CHECK(attune_room_for_threads(root, &all) == 8);
+    CHECK(room(&all) == 8);
+    setenv("PALS_LOCAL_SIZE", "4", 1);
+    CHECK(room(&all) == 4);
     setenv("MPI_LOCALNRANKS", "5", 1);
-    CHECK(attune_room_for_threads(root, &all) == 3);
+    CHECK(room(&all) == 3);
     setenv("OMPI_COMM_WORLD_LOCAL_SIZE", "64", 1);
-    CHECK(attune_room_for_threads(root, &all) == 1);
+    CHECK(room(&all) == 1);
 }
 
 TEST(a_bound_rank_keeps_its_cores) {
     const cpu_mask four = make_machine(4);
     setenv("OMPI_COMM_WORLD_LOCAL_SIZE", "4", 1);
-    CHECK(attune_room_for_threads(root, &four) == 4);
+    CHECK(room(&four) == 4);
 }

@@ -1,4 +1,4 @@
-#include "habit.h"
+#include "adaptive.h"
 
 #include <math.h>
 
@@ -7,11 +7,11 @@ constexpr int RUN = 6;
 constexpr int FIRST_TRIAL = 16;
 constexpr int LONGEST_REST = 1 << 15;
 
-bool attune_forms_habits = true;
+bool attune_adapts = true;
 
-habit attune_new_habit(bool more) { return (habit){0, FIRST_TRIAL, more, {INFINITY, INFINITY}}; }
+call_history attune_new_history(bool more) { return (call_history){0, FIRST_TRIAL, more, {INFINITY, INFINITY}}; }
 
-advice attune_follow_habit(habit *h) {
+advice attune_advise(call_history *h) {
     const index_t step = h->calls++ - h->trial_start;
     if (step < 0) return (advice){h->more, nullptr};
     const bool more = step < RUN ? h->more : !h->more;

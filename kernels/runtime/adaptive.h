@@ -7,15 +7,15 @@ typedef struct {
     index_t calls, trial_start;
     bool more;
     double best_seconds[2]; /* in this trial, with fewer threads and with more */
-} habit;
+} call_history;
 
 typedef struct {
     bool more;
     double *best_seconds; /* in a trial: lower this to the call's time */
 } advice;
 
-INTERNAL habit attune_new_habit(bool more);
-INTERNAL advice attune_follow_habit(habit *h);
+INTERNAL call_history attune_new_history(bool more);
+INTERNAL advice attune_advise(call_history *h);
 
 /* The tuner clears this, since it times the thresholds themselves. */
-INTERNAL extern bool attune_forms_habits;
+INTERNAL extern bool attune_adapts;
