@@ -86,4 +86,4 @@ def real_or_complex(real_stem: str, complex_stem: str) -> dict[str, str]:
 
 
 def spelt(names: str, letters: str = "sdcz") -> dict[str, str]:
-    return dict(zip(letters, names.split()))
+    return dict(zip(letters, names.split(), strict=False))

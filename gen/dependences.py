@@ -36,7 +36,7 @@ class Dependence(NamedTuple):
     reduction: bool
 
     def describe(self, nest: Nest) -> str:
-        signs = ", ".join(f"{index} {'=<>'[sign]}" for index, sign in zip(nest.loops, self.direction))
+        signs = ", ".join(f"{index} {'=<>'[sign]}" for index, sign in zip(nest.loops, self.direction, strict=False))
         first, second = (nest.statements[number].text for number in (self.source, self.sink))
         return f"the {self.kind} dependence on {self.array} from '{first}' to '{second}', with direction ({signs})"
 
@@ -84,14 +84,16 @@ def directions(nest: Nest, source: int, sink: int, first: list[str], second: lis
     """A subscript that is not affine rules nothing out."""
     indices = list(nest.loops)
     rows = bounds(nest, nest.statements[source], ()) + bounds(nest, nest.statements[sink], indices)
-    for a, b in zip((affine(text) for text in first), (affine(text, indices) for text in second)):
+    for a, b in zip((affine(text) for text in first), (affine(text, indices) for text in second), strict=False):
         if a is not None and b is not None:
             rows += [combine(1, a, -1, b), combine(-1, a, 1, b)]
     for direction in product((0, 1, -1), repeat=len(indices)):
         if (*direction, sink - source) <= (0,) * (len(indices) + 1):
             continue
         steps = [
-            (index, s, -abs(sign)) for index, sign in zip(indices, direction) for s in ([sign] if sign else [1, -1])
+            (index, s, -abs(sign))
+            for index, sign in zip(indices, direction, strict=False)
+            for s in ([sign] if sign else [1, -1])
         ]
         if may_hold(rows + [{index + "'": s, index: -s, "1": least} for index, s, least in steps]):
             yield direction
@@ -115,7 +117,7 @@ def dependences(nest: Nest) -> list[Dependence]:
 
 def as_ordered(nest: Nest, dependence: Dependence, order: Sequence[str]) -> tuple[int, ...]:
     """An order names every index, the outermost first; "-i" runs i backwards."""
-    signs = dict(zip(nest.loops, dependence.direction))
+    signs = dict(zip(nest.loops, dependence.direction, strict=False))
     return tuple(-signs[loop[1:]] if loop[0] == "-" else signs[loop] for loop in order)
 
 

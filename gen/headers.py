@@ -55,6 +55,24 @@ def cblas_header() -> str:
     return code.text()
 
 
+def declare_lapack(code: Code) -> None:
+    """As lapack.h does, so that a program may include both: with a length for each letter. Macros supply those."""
+    fronts = [f for routine in LAPACK_ROUTINES for p in PRECISIONS.values() for f in fronts_of(routine, p)]
+    macros = {}
+    code.add("")
+    for front in fronts:
+        letters = sum(parameter.startswith("const char") for parameter in front.parameters) * (not front.width.suffix)
+        code.listed(f"{front.returns} ({front.symbol})(", front.parameters + ["size_t"] * letters, ");")
+        if letters:
+            macros[front.symbol] = len(front.parameters) + letters
+    code.add("")
+    for count in sorted(set(macros.values())):
+        names = ", ".join(f"a{i}" for i in range(count))
+        code.add(f"#define ATTUNE_FIRST_{count}({names}, ...) {names}")
+    for symbol, count in macros.items():
+        code.add(f"#define {symbol}(...) {symbol}(ATTUNE_FIRST_{count}(__VA_ARGS__, 1, 1, 1, 1))")
+
+
 def fortran_header() -> str:
     code = Code(__name__, "Attune's Fortran entry points, declared for C. No string lengths are needed")
     with guarded(code, "ATTUNE_FORTRAN_H"):
@@ -63,5 +81,6 @@ def fortran_header() -> str:
             code.add(
                 f"void xerbla{width.suffix}_(const char *routine, const {width.integer} *position, size_t length);"
             )
-        declare(code, ROUTINES + LAPACK_ROUTINES, "fortran")
+        declare(code, ROUTINES, "fortran")
+        declare_lapack(code)
     return code.text()

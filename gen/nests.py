@@ -49,7 +49,7 @@ def add_loops(code: Code, nest: Nest, order: Sequence[str], bodies: Sequence[str
         for index, size in nest.loops.items() if block else ():
             stack.enter_context(code.block(f"for (index_t {index}0 = 0; {index}0 < {size}; {index}0 += {block})"))
         open_loops(code, stack, nest, order, block)
-        for statement, body in zip(nest.statements, bodies):
+        for statement, body in zip(nest.statements, bodies, strict=False):
             code.add("".join(f"if ({condition} >= 0) " for condition in statement.when) + body + ";")
 
 

@@ -35,7 +35,11 @@ def read_record(path: Path) -> dict[str, Any]:
     record = parse(path)
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise RecordError(path, f'is not a tuning record: it lacks "format": "{FORMAT}"')
-    if record.get("version") != VERSION:
+    if type(record.get("version")) is not int:
+        raise RecordError(
+            path, f"is damaged: its version is {json.dumps(record.get('version'))[:40]}, not a whole number"
+        )
+    if record["version"] != VERSION:
         raise RecordError(path, f"has format version {record.get('version')}, and this release reads {VERSION}")
     isa, winners = record.get("isa"), record.get("winners")
     if not isinstance(isa, str) or isa not in INSTRUCTION_SETS:

@@ -109,18 +109,22 @@ def takeaway_source(target: Target, routine: str, block: int, order_text: str, s
     parameters = "".join(f"index_t given_{size}, " for size in kernel.sizes if not shape) + kernel.operands
     plain = parameters.replace("index_t", "int64_t").replace("given_", "")
     plain = plain.replace("scalar", precision.real + " _Complex" * (precision.parts - 1))
-    fixed = ", ".join(f"{size} = {value}" for size, value in zip(kernel.sizes, shape or ()))
+    fixed = ", ".join(f"{size} = {value}" for size, value in zip(kernel.sizes, shape or (), strict=False))
 
     code = Code(__name__, "a stand-alone kernel from Attune, under its BSD-3-Clause licence")
     code.add(f"/* void {name}({plain});", " *", f" * {kernel.meaning}{'; ' * bool(fixed)}{fixed}.", " * Preconditions:")
     code.add(" * - Matrices are column-major, and each leading dimension is at least the number of rows.")
     code.add(" * - No size is negative, and the output overlaps no input. Nothing is checked.")
     flags = "".join(f" -m{feature}" for feature in isa.features)
-    code.add(f" * - Compile as C23 with GCC or Clang for {isa.name}, with -O2{flags}", " *   and never with -ffast-math. */")
+    code.add(
+        f" * - Compile as C23 with GCC or Clang for {isa.name}, with -O2{flags}", " *   and never with -ffast-math. */"
+    )
     code.add(f"#define PRECISION_{precision.letter}", f"enum {{ BLOCK = {block} }};", '#include "reciprocal.h"')
     code.add(*(tiles.family_source(target, kind) for kind in kernel.kinds), (HERE / "takeaway.h").read_text())
     with code.block(f"void {name}({parameters})"):
-        code.add(*(f"const index_t given_{size} = {value};" for size, value in zip(kernel.sizes, shape or ())))
+        code.add(
+            *(f"const index_t given_{size} = {value};" for size, value in zip(kernel.sizes, shape or (), strict=False))
+        )
         counts = (f"{'depth' if size == 'k' else size} = pieces(given_{size}, BLOCK)" for size in kernel.sizes)
         code.listed("const index_t ", counts, "; /* in blocks */")
         add_loops(code, nest, order, [body.replace("\n", "\n" + " " * 16) for body in kernel.bodies])

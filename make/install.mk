@@ -20,13 +20,17 @@ build/lib/libattune.a: $(KMEANS_OBJECTS)
 build/lib/liblapack.a: build/lapack/reference.a
 	$(call announce,archive) cp $< $@
 
+# A program may reach these only through another library, and --as-needed would then drop them.
 pkgconfig = printf '%s\n' $(call quote,libdir=$(libdir)/attune) $(call quote,includedir=$(includedir)/attune) '' \
     'Name: attune-$1' 'Description: Tuned $2' 'Version: $(VERSION)' 'Cflags: -I"$${includedir}"' \
-    'Libs: -L"$${libdir}" -Wl,-rpath,"$${libdir}" $3' 'Libs.private: $4' >$(PKGCONFIG)/attune-$1.pc
+    'Libs: -L"$${libdir}" -Wl,-rpath,"$${libdir}" $(call kept,$3) $3' 'Libs.private: $4' >$(PKGCONFIG)/attune-$1.pc
+
+kept = -Wl,--push-state,--no-as-needed,-L"$${libdir}",$(subst $() ,$(comma),$1),--pop-state
+comma = ,
 
 install: all $(NAMES:%=build/lib/lib%.a)
 	install -d $(LIB) $(INCLUDE) $(PKGCONFIG) $(MANUAL) $(call to,$(bindir))
-	install -m 644 $(LIBRARIES) $(NAMES:%=build/lib/lib%.a) $(LIB)
+	install -m 644 $(LIBRARIES) build/lib/attune-first.so $(NAMES:%=build/lib/lib%.a) $(LIB)
 	cp -Pf $(NAMES:%=build/lib/lib%.so) build/lib/libcblas.so build/lib/libcblas.so.3 $(LIB)
 	install -m 644 $(HEADERS) $(INCLUDE)
 	install build/lib/attune-bench $(LIB)
@@ -40,7 +44,7 @@ install: all $(NAMES:%=build/lib/lib%.a)
 uninstall:
 	rm -f $(foreach name,attune blas cblas lapack,$(LIB)/lib$(name).so $(LIB)/lib$(name).so.[03] $(LIB)/lib$(name).a) \
 	    $(addprefix $(INCLUDE)/,$(notdir $(HEADERS))) $(foreach name,blas kmeans lapack,$(PKGCONFIG)/attune-$(name).pc) \
-	    $(LIB)/attune-bench $(MANUAL)/attune.1 $(call to,$(bindir))/attune $(call to,$(bindir))/attune-mpi
+	    $(LIB)/attune-bench $(LIB)/attune-first.so $(MANUAL)/attune.1 $(call to,$(bindir))/attune $(call to,$(bindir))/attune-mpi
 	for folder in $(LIB) $(INCLUDE); do [ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; done
 
 deb:

@@ -69,13 +69,18 @@ tune-search:
 	@MAKE=$(call quote,$(MAKE)) exec build/libexec/tuner $(BUDGET) $(SPENT) \
 	    "$(MACHINE) $$(cat build/flags $(sort $(SOURCES)) | cksum)" $(STAGED)/record.json
 
-# All that needs room on the disk comes first. The renames at the end need none, and ignore Ctrl-C.
+# All that needs room on the disk comes first. The renames need none, and run in a session of their own, out of reach
+# of Ctrl-C or a kill. The record goes first, so that after a power cut make finishes the job.
 tune-install:
 	@$(REPORT) write $(STAGED)/record.json
-	@if [ -f $(RESULTS)/record.json ]; then cp -p $(RESULTS)/record.json $(STAGED)/previous-record.json; fi
+	@[ ! -f $(RESULTS)/record.json ] || cp -p $(RESULTS)/record.json $(STAGED)/$$( \
+	    $(REPORT) check $(RESULTS)/record.json && echo previous || echo damaged)-record.json
 	@$(MAKE) RECORD=$(STAGED)/record.json $(LIBRARIES:build/lib/%=build/staged/%)
-	@trap '' INT TERM HUP; $(MAKE) RECORD=$(STAGED)/record.json all && mv $(STAGED)/* $(RESULTS)/ \
-	    && rmdir $(STAGED) && rm -f build/tune/journal build/tune/log
+	@for name in $(notdir $(LIBRARIES)); do mkdir -p build/lib && ln -f build/staged/$$name build/lib/$$name.part; done
+	@setsid -w sh -c 'mv $(STAGED)/* $(RESULTS)/ && for library in $(LIBRARIES); do \
+	    if [ $$library.part -ef $$library ]; then rm $$library.part; else mv $$library.part $$library; fi; done \
+	    && rmdir $(STAGED) && rm -f build/tune/journal build/tune/log'
+	@$(MAKE) all
 	@$(REPORT) summary $(RESULTS)/record.json
 
 # A long tune, whose report gives slow rivals and large sizes their time.

@@ -1,12 +1,26 @@
 """Small files for the k-means and scan tests."""
 
 import ast
+import json
 import random
 import struct
 
-from support import new_folder
+from support import BUILD, new_folder, run
 
 CODES = {"f8": "d", "f4": "f", "f2": "e", "i8": "q", "i4": "i", "i2": "h", "u1": "B"}
+
+ATTUNE = BUILD / "bin/attune"
+ROWS = [(1.5, 20), (1.25, 22), (8, -3.5), (9.5, -4), (1, 21), (8.5, -2)]
+VALUES = [value for row in ROWS for value in row]
+
+
+def text(header="x,y\n", separator=",", end="\n", first=""):
+    return header + "".join(f"{first.format(i, i + 1)}{x}{separator}{y}{end}" for i, (x, y) in enumerate(ROWS))
+
+
+def fit(path, *options, **more):
+    summary = json.loads(run(ATTUNE, "kmeans", path, "-k", 2, "--json", *options, **more))
+    return summary["inertia"], summary["sizes"]
 
 
 def saved(content, name="points.csv"):

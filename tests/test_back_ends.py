@@ -42,7 +42,10 @@ class BackEnds(unittest.TestCase):
     def test_clang_and_its_openmp(self):
         need(CLANG)
         build = check_back_end(
-            host.usable_sets(platform.machine())[0], f"CC={CLANG}", STRICT + " -Wno-pass-failed", left_out=LONG + "|-[sz]"
+            host.usable_sets(platform.machine())[0],
+            f"CC={CLANG}",
+            STRICT + " -Wno-pass-failed",
+            left_out=LONG + "|-[sz]",
         )
         if "missing, would add threads" not in build.summary:
             run_fault_tests(build.folder / "build", [CLANG])

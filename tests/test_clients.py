@@ -5,11 +5,10 @@ import sys
 import unittest
 
 from netlib import SYSTEM
-from support import BUILD, SLEEPY_WORKERS, SOURCE, attempt, need, new_folder, run
+from support import BUILD, DEBIAN_PYTHON, SOURCE, attempt, need, need_modules, new_folder, run
 
 ATTUNE = BUILD / "bin/attune"
 LIBRARIES = str(BUILD / "lib")
-DEBIAN_PYTHON = "/usr/bin/python3"
 
 
 def logged(*command, **options):
@@ -18,15 +17,9 @@ def logged(*command, **options):
     return done
 
 
-def need_modules(*modules):
-    need(DEBIAN_PYTHON, f"{LIBRARIES}/liblapack.so.3")
-    if attempt(DEBIAN_PYTHON, "-c", f"import pytest, hypothesis, {', '.join(modules)}").returncode:
-        raise unittest.SkipTest(f"needs Debian's python3-pytest, -hypothesis and {modules}")
-
-
 def pytest(*arguments):
     command = ATTUNE, "run", DEBIAN_PYTHON, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", "--pyargs"
-    return run(*command, *arguments, cwd=new_folder(), env=SLEEPY_WORKERS)
+    return run(*command, *arguments, cwd=new_folder())
 
 
 class Command(unittest.TestCase):
@@ -78,6 +71,11 @@ class R(unittest.TestCase):
         self.assertEqual(done.stdout, f"{LIBRARIES}/libblas.so.3 {LIBRARIES}/liblapack.so.3")
         for routine in ("dgemm", "dsyrk", "dpotrf", "dgesv"):
             self.assertIn(f"attune: {routine} ", done.stderr)
+
+    def test_r_keeps_its_own_library_folders(self):
+        need("Rscript")
+        command = "Rscript", "-e", 'cat(Sys.getenv("LD_LIBRARY_PATH"))'
+        self.assertLessEqual(set(run(*command).split(":")) - {""}, set(logged(*command).stdout.split(":")))
 
     def test_the_example_through_dot_c(self):
         need("R")

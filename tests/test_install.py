@@ -34,6 +34,12 @@ def pkg_config(*options):
     return run("pkg-config", *options, env={"PKG_CONFIG_PATH": f"{installed()}/lib/pkgconfig"}).split()
 
 
+def compiled(source, *flags):
+    program = new_folder() / "program"
+    run(*CC, *pkg_config("--cflags", "attune-blas"), "-xc", "-", "-xnone", *flags, "-o", program, input=source)
+    return program
+
+
 def check_solver(program):
     done = attempt(program, env={"ATTUNE_VERBOSE": "1"})
     assert "attune: dposv" in done.stderr and done.stdout.split() == ["0", "1.0", "2.0", "25.0"], done
@@ -62,6 +68,35 @@ class Install(unittest.TestCase):
         run("gfortran", SOURCE / "examples/fortran/solve.f90", *pkg_config("--libs", "attune-blas"), "-o", program)
         check_solver(program)
 
+    def test_a_static_fortran_program_ends_well(self):
+        need("gfortran")
+        program, flags = new_folder() / "solve", pkg_config("--static", "--libs", "attune-lapack")
+        run("gfortran", "-static", SOURCE / "examples/fortran/solve.f90", *flags, "-o", program)
+        self.assertEqual(run(program).split(), ["0", "1.0", "2.0", "25.0"])
+
+    def test_a_static_program_may_define_a_routine_itself(self):
+        own = (
+            "double ddot_() { return 7; } int main() { return ddot_() != 7 || cblas_dasum(1, &(double){-2}, 1) != 2; }"
+        )
+        program = compiled(f"#include <cblas.h>\n{own}", f"{installed()}/lib/attune/libblas.a", "-fopenmp", "-lm")
+        self.assertEqual(attempt(program).returncode, 0)
+
+    def test_lapacke_reaches_us_whichever_header_comes_first(self):
+        need("/usr/include/lapacke.h")
+        main = """int main(void) { double a = 16; int one = 1, info; dpotrf_("L", &one, &a, &one, &info);
+                                   return LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', 1, &a, 1) || a != 2; }"""
+        headers = ["#include <attune_fortran.h>\n", "#include <lapacke.h>\n"]
+        libraries = "-Wl,--as-needed", "-llapacke", *pkg_config("--libs", "attune-lapack")
+        for order in (headers, headers[::-1]):
+            run(compiled("".join(order) + main, *libraries))
+        indirect = compiled(headers[1] + main.replace('dpotrf_("L", &one, &a, &one, &info);', "a = 4;"), *libraries)
+        self.assertIn("attune: dpotrf", attempt(indirect, env={"ATTUNE_VERBOSE": "1"}).stderr)
+
+    def test_nothing_needs_a_folder_of_the_compilers(self):
+        for path in [*installed().glob("lib/attune/*.so*"), *installed().glob("bin/*")]:
+            self.assertNotRegex(run("readelf", "-d", path), r"PATH\).*[\[:]/")
+            self.assertNotIn("not found", run("ldd", "-r", path))
+
     def test_cmake_find_blas(self):
         need("gfortran", "cmake")
         folder, path = new_folder(), f"-DCMAKE_LIBRARY_PATH={installed()}/lib/attune"
@@ -86,5 +121,8 @@ class Install(unittest.TestCase):
         env = {"PATH": os.environ["PATH"] + ":/usr/sbin:/sbin"}
         run(*dpkg, "--install", package, env=env)
         self.assertRegex(os.readlink(next(root.glob("etc/alternatives/libblas.so.3-*"))), "/attune/libblas.so.3$")
+        for name in ("cblas.h", "blas.pc", "libblas.a", "lapack.pc", "liblapack.a"):
+            target = os.readlink(next(root.glob(f"etc/alternatives/{name}-*")))
+            self.assertTrue((root / target.lstrip("/")).is_file() and next(root.glob(f"usr/**/{name}")), name)
         run(*dpkg, "--purge", "attune", env=env)
         self.assertEqual([*root.glob("etc/alternatives/*"), *root.rglob("libblas*")], [])

@@ -2,7 +2,7 @@ import json
 import random
 import unittest
 
-from support import BUILD, MPIRUN, SLEEPY_WORKERS, attempt, need, new_folder, run
+from support import BUILD, MPIRUN, attempt, need, new_folder, run
 from tables import blobs, load_npy, npy, saved
 
 ALONE = (BUILD / "bin/attune",)
@@ -13,10 +13,10 @@ def ranks(count):
     return *MPIRUN, count, BUILD / "bin/attune-mpi"
 
 
-def fit(launcher, points, *options):
+def fit(launcher, points, *options, env=None):
     folder = new_folder()
     outputs = "--centers", folder / "c.npy", "--labels", folder / "l.npy"
-    summary = json.loads(run(*launcher, "kmeans", points, "--json", *outputs, *options, env=SLEEPY_WORKERS))
+    summary = json.loads(run(*launcher, "kmeans", points, "--json", *outputs, *options, env=env))
     return {**summary, "fit_seconds": 0}, load_npy(folder / "c.npy"), load_npy(folder / "l.npy")
 
 
@@ -31,6 +31,11 @@ class KMeans(unittest.TestCase):
             alone = fit(ALONE, points, *options)
             for count, schedule in ((2, "static"), (3, "push"), (2, "pull"), (5, "pull")):
                 self.assertEqual(fit(ranks(count), points, *options, "--schedule", schedule), alone, (count, schedule))
+
+    def test_pull_works_without_one_sided_communication(self):
+        points, options = npy(blobs(3000, 3), (3000, 3)), ("-k", 4, "--schedule", "pull")
+        no_windows = {"OMPI_MCA_osc": "^sm,ucx,pt2pt,rdma"}
+        self.assertEqual(fit(ranks(3), points, *options, env=no_windows), fit(ALONE, points, "-k", 4))
 
     def test_an_error_ends_all_ranks_with_one_message(self):
         late_nan = npy([*blobs(999, 2), 1, float("nan")], (1000, 2))

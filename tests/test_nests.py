@@ -26,7 +26,7 @@ EXAMPLES += [plane("a[i][j] = b[i][j-1]", "b[i][j] = c[i][j]"), plane("a[i][j] =
 def enumerated(nest, size=5):
     accesses = {}
     for point in product(range(size), repeat=len(nest.loops)):
-        names = dict(zip(nest.loops, point))
+        names = dict(zip(nest.loops, point, strict=False))
         for number, statement in enumerate(nest.statements):
             if all(eval(text, {}, names) >= 0 for text in (*nest.domain, *statement.when)):
                 for place, (array, subscripts) in enumerate(statement.references()):
@@ -34,7 +34,7 @@ def enumerated(nest, size=5):
                     accesses.setdefault(cell, []).append((point, number, place == 0))
     kinds = {(True, False): "flow", (False, True): "anti", (True, True): "output"}
     return {
-        (kinds[a[2], b[2]], cell[0], a[1], b[1], tuple((y > x) - (y < x) for x, y in zip(a[0], b[0])))
+        (kinds[a[2], b[2]], cell[0], a[1], b[1], tuple((y > x) - (y < x) for x, y in zip(a[0], b[0], strict=False)))
         for cell, touches in accesses.items()
         for a, b in product(touches, repeat=2)
         if a[:2] < b[:2] and (a[2] or b[2])
@@ -111,5 +111,5 @@ class WordCounts(unittest.TestCase):
         caches = "--cache-sim=yes", "--D1=32768,512,64", "--LL=8388608,16,64", "--I1=32768,8,64"
         run("valgrind", "--tool=cachegrind", *caches, "--cachegrind-out-file=counts", "./blocked", cwd=folder)
         lines = dict(line.split(":", 1) for line in (folder / "counts").read_text().splitlines() if ": " in line)
-        counts = dict(zip(lines["events"].split(), map(int, lines["summary"].split())))
+        counts = dict(zip(lines["events"].split(), map(int, lines["summary"].split()), strict=False))
         self.assertAlmostEqual(8 * (counts["D1mr"] + counts["D1mw"]) / (2 * n**3 / block + n**2), 1, delta=0.1)

@@ -24,7 +24,12 @@ class Probe(unittest.TestCase):
         found = probe()
         self.assertIn("portable", found["instruction_sets"])
         self.assertEqual(found["curve"][-1]["bytes"], 4 << 20)
-        for rate in found["rates"].values():
+        rates, memory = found["rates"], found["curve"][-1]["read_gb_per_s"]
+        for letter, word_bytes in {"s": 4, "d": 8, "c": 8, "z": 16}.items():
+            rate = rates[letter]
+            self.assertAlmostEqual(rate["tflop_ns"] * rate["peak_gflops"], 1, places=3)
+            self.assertAlmostEqual(rate["tmem_ns"] * memory / word_bytes, 1, places=3)
+            self.assertEqual(rate["peak_gflops"], rates[{"c": "s", "z": "d"}.get(letter, letter)]["peak_gflops"])
             self.assertAlmostEqual(rate["tmem_ns"] / rate["tflop_ns"] / rate["tmem_over_tflop"], 1, places=3)
 
     def test_counters_reach_the_record(self):

@@ -11,7 +11,7 @@ import sys
 import time
 import unittest
 
-from support import ENVIRONMENT, PROGRAMS, Build, new_folder, refusal, run, source_link
+from support import ENVIRONMENT, PROGRAMS, Build, attempt, new_folder, refusal, run, source_link
 
 LEAN = "CFLAGS=-O1", "--without-lapack", "--without-mpi"
 SHORT = "BUDGET=16"
@@ -74,9 +74,12 @@ class Tune(unittest.TestCase):
     def test_bad_candidates_are_recorded_and_skipped(self):
         build = tuned_build()
         self.assertIn("failed and were skipped", build.make("tune", SHORT, env={"SABOTAGE": "wrong"}))
-        self.assertIn("wrong answer", [row["verdict"] for row in build.record["search"]["candidates"]])
-        defaults = (build.folder / "build/gen/d/defaults.c").read_text()
-        self.assertIn(f".tile_vectors = {build.record['winners']['d']['tile_vectors']},", defaults)
+        rows = build.record["search"]["candidates"]
+        wrong = [row for row in rows if row["verdict"] == "wrong answer"]
+        self.assertTrue(wrong)
+        for row in wrong:
+            self.assertFalse(row.get("rounds"), "a wrong candidate was timed")
+            self.assertFalse(row["changes"].items() <= build.record["winners"][row["precision"]].items())
 
     def test_a_budget_below_the_build_time_gives_the_defaults_and_keeps_the_last_record(self):
         build = tuned_build()
@@ -86,6 +89,30 @@ class Tune(unittest.TestCase):
         self.assertEqual((generated / "tuned.c").read_text(), (generated / "defaults.c").read_text())
         self.assertEqual(build.record_path.with_name("previous-record.json").read_bytes(), before)
         self.assertIn("whole number", refusal("make", "tune", "BUDGET=5m", cwd=build.folder))
+
+    def test_a_damaged_record_does_not_replace_the_backup(self):
+        build = tuned_build()
+        backup = build.record_path.with_name("previous-record.json")
+        backup.write_bytes(good := build.record_path.read_bytes())
+        build.record_path.write_bytes(good[:500])
+        build.make("tune", "BUDGET=1")
+        self.assertEqual(
+            (backup.read_bytes(), backup.with_name("damaged-record.json").read_bytes()), (good, good[:500])
+        )
+
+    def test_a_kill_during_the_last_renames_leaves_library_and_record_together(self):
+        build, tools = tuned_build(), new_folder()
+        record = build.record
+        record["winners"]["d"].update(block_depth=77)
+        build.record_path.write_text(json.dumps(record))
+        build.make()
+        before = state(build)
+        kill = f"case $1 in *unfinished/*.json) [ $# -gt 2 ] && kill -9 -$(cat {tools}/group);; esac"
+        (tools / "mv").write_text(f'#!/bin/sh\n{kill}\nexec {shutil.which("mv")} "$@"\n')
+        (tools / "mv").chmod(0o755)
+        script = f"echo $$ >{tools}/group; PATH={tools}:$PATH exec make tune BUDGET=1"
+        self.assertEqual(attempt("sh", "-c", script, cwd=build.folder, start_new_session=True).returncode, -9)
+        self.assertTrue(all(new != old for new, old in zip(state(build), before, strict=True)))
 
     def test_ctrl_c_changes_nothing_and_the_next_run_resumes(self):
         build = tuned_build()
@@ -151,6 +178,7 @@ class WithRecord(unittest.TestCase):
             "": "is damaged, or is not JSON",
             "[1]": "is not a tuning record",
             changed(version=99): "format version 99",
+            changed(version="1"): 'its version is "1", not a whole number',
             changed(isa="vax"): "does not know",
             changed(isa=foreign, winners=small_tiles): "the compiler targets",
             changed(winners={}): "no winners",

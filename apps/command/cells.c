@@ -1,59 +1,16 @@
 #include "cells.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-static bool is_blank(char c, char separator) { return (c == ' ' || c == '\t') && (c != separator || c == ' '); }
-static bool ends_line(char c) { return c == '\n' || c == '\r'; }
-static bool separates(char c, char separator) { return c == separator || (separator == ' ' && c == '\t'); }
-
-/* nullptr if the quote never closes. */
-static const char *closing_quote(row_reader *r, const char *at) {
-    for (int64_t lines = 0; at < r->end; lines += *at++ == '\n') {
-        if (*at != '"') continue;
-        if (at + 1 == r->end || at[1] != '"') return r->next_line += lines, at;
-        at++;
-    }
-    return nullptr;
-}
-
-static cell next_cell(row_reader *r) {
-    const char separator = r->separator, *at = r->at;
-    while (at < r->end && is_blank(*at, separator)) at++;
-    const char *start = at, *closed = at < r->end && *at == '"' ? closing_quote(r, at + 1) : nullptr;
-    for (at = closed ? closed + 1 : at; at < r->end && !separates(*at, separator) && !ends_line(*at);) at++;
-    const char *stop = r->at = at;
-    while (stop > start && is_blank(stop[-1], separator)) stop--;
-    const bool quoted = closed && stop == closed + 1;
-    for (start += quoted, stop -= quoted; start < stop && *start == ' ';) start++;
-    while (stop > start && stop[-1] == ' ') stop--;
-    return (cell){start, stop - start, quoted};
-}
-
-bool next_row(row_reader *r) {
-    for (bool filled = false; !filled;) {
-        if (r->at == r->end) return false;
-        r->line = r->next_line++, r->count = 0;
-        for (bool more = true; more; r->count++) {
-            const cell c = next_cell(r);
-            if (r->count < MOST_CELLS) r->cells[r->count] = c;
-            filled |= c.length > 0;
-            while (r->separator == ' ' && r->at < r->end && is_blank(*r->at, ' ')) r->at++;
-            more = r->at < r->end && !ends_line(*r->at);
-            r->at += more && r->separator != ' ';
-        }
-        if (r->at < r->end && *r->at++ == '\r' && r->at < r->end && *r->at == '\n') r->at++;
-    }
-    return true;
-}
-
-static bool is_missing(cell c) {
+bool is_missing(cell c) {
     static const char *const spellings[] = {"",  "na", "nan", "n/a", "#n/a", "null",     "none",
                                             "?", "-",  ".",   "inf", "-inf", "infinity", "-infinity"};
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
         if ((size_t)c.length == strlen(spellings[i]) && strncasecmp(c.text, spellings[i], c.length) == 0) return true;
-    return false;
+    return c.length > 3 && *c.text == '#' && isupper((unsigned char)c.text[1]) && strchr("!?", c.text[c.length - 1]);
 }
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -61,7 +18,7 @@ static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 cell_kind read_cell(cell c, char decimal, double *value, int *marks) {
     constexpr int LONGEST = 400;
     static const double tens[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    char plain[LONGEST + 1];
+    char plain[LONGEST + 2];
     const char *at = c.text, *end = at + c.length;
     if (c.length > LONGEST) return TEXT;
     const bool typeset_minus = c.length > 3 && memcmp(at, "\xe2\x88\x92", 3) == 0,
@@ -85,12 +42,39 @@ cell_kind read_cell(cell c, char decimal, double *value, int *marks) {
     if (at == end && digits <= 15) { /* both numbers are exact, so their quotient is correctly rounded */
         *value = (double)whole / tens[before < 0 ? 0 : digits - before];
     } else {
-        if (at < end && *at != 'e' && *at != 'E') return TEXT;
+        /* Fortran may write D for E, and writes neither before an exponent of three digits. */
+        const bool lettered = at < end && *at && strchr("eEdD", *at);
+        const bool bare = end - at == 4 && before >= 0 && (*at == '-' || *at == '+') && at[1] >= '1' && at[1] <= '3';
+        if (at < end && !lettered && !bare) return TEXT;
+        if (lettered && tolower(*at) == 'd' && before < 0) return TEXT;
+        if (at < end) plain[length++] = 'e', *marks |= NOT_INTEGER;
+        at += lettered;
         memcpy(plain + length, at, end - at), length += (int)(end - at), plain[length] = '\0';
         char *stop = nullptr;
-        *value = strtod(plain, &stop), *marks |= at < end ? NOT_INTEGER : 0;
+        *value = strtod(plain, &stop);
         if (stop != plain + length) return TEXT;
     }
     if (negative) *value = -*value;
     return NUMBER;
+}
+
+bool is_number(cell c) {
+    double value;
+    int marks;
+    return read_cell(c, '.', &value, &marks) == NUMBER || read_cell(c, ',', &value, &marks) == NUMBER;
+}
+
+/* In UTF-8, signs for money, punctuation and mathematics start with one of two bytes. */
+static bool is_letter(unsigned char c) { return isalpha(c) || (c > 0xc2 && c != 0xe2); }
+
+bool is_value(cell c) {
+    for (int64_t i = 0; i < c.length && !is_letter(c.text[i]); i++)
+        if (is_digit(c.text[i])) return !is_missing(c);
+    return false;
+}
+
+bool is_word(cell c) {
+    bool letter = false, digit = false;
+    for (int64_t i = 0; i < c.length; i++) letter |= is_letter(c.text[i]), digit |= is_digit(c.text[i]);
+    return (letter || !digit) && !is_missing(c) && !is_number(c);
 }

@@ -1,8 +1,6 @@
-/* Splits delimited text into rows and cells, and reads numbers as people write them. */
+/* What one cell of a text table holds: numbers as people and programs write them. */
 #pragma once
 #include <stdint.h>
-
-constexpr int MOST_CELLS = 100001;
 
 typedef struct {
     const char *text; /* without quotes or surrounding spaces */
@@ -10,21 +8,15 @@ typedef struct {
     bool quoted;
 } cell;
 
-typedef struct {
-    const char *at, *end;
-    char separator;          /* a space stands for any run of blanks */
-    int64_t line, next_line; /* of the row just read, and of `at` */
-    cell *cells;             /* room for MOST_CELLS */
-    int64_t count;           /* may exceed that */
-} row_reader;
-
-/* Skips rows with nothing in them. False at the end. */
-bool next_row(row_reader *reader);
-
 typedef enum { NUMBER, MISSING, TEXT } cell_kind;
 
 /* What a number's marks show about the file's conventions. */
-enum { HAS_POINT = 1, HAS_COMMA = 2, COULD_BE_THOUSANDS = 4, NOT_INTEGER = 8 };
+enum : int { HAS_POINT = 1, HAS_COMMA = 2, COULD_BE_THOUSANDS = 4, NOT_INTEGER = 8 };
 
 /* `decimal` is the decimal mark, which makes the other one a thousands mark; or 0 to accept either, alone. */
 cell_kind read_cell(cell c, char decimal, double *value, int *marks);
+
+bool is_number(cell c);  /* with either decimal mark */
+bool is_value(cell c);   /* a digit comes before any letter, as in 2.64, $2.64 and <0.5 */
+bool is_word(cell c);    /* text that could be a name: it has a letter, or no digit */
+bool is_missing(cell c); /* empty, NA, NaN, a spreadsheet's error and their like */

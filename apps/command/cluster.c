@@ -8,6 +8,7 @@
 #include "commands.h"
 #include "fail.h"
 #include "plot.h"
+#include "summary.h"
 
 static void show_progress(int restart, int iteration) {
     static double shown;
@@ -25,7 +26,7 @@ static void check_outputs(const cluster_options *o) {
 static table read_inputs(cluster_options *o) {
     if (rank_count() > 1 && (strcmp(o->input, "-") == 0 || (o->init && strcmp(o->init, "-") == 0)))
         fail("only one rank can read standard input; name a file");
-    const input_file saved = o->init ? open_input(o->init, true) : (input_file){0};
+    const input_file saved = o->init ? open_input(o->init) : (input_file){0};
     table centres = o->init ? parse_table(saved, &(table_options){.centres = true}) : (table){0};
     o->reading.like = o->kmeans.max_iter == 0 ? centres.names : nullptr, o->reading.lazy = rank_count() > 1;
     const table data = read_table(o->input, &o->reading);
@@ -40,35 +41,6 @@ static table read_inputs(cluster_options *o) {
         fail("%s has %lld centres, but -k is %d", centres.name, (long long)centres.points.rows, o->kmeans.k);
     o->kmeans.k = (int)centres.points.rows, o->kmeans.init = centres.points.values;
     return data;
-}
-
-static void print_summary(const cluster_options *o, const table *data, const attune_kmeans_result *result,
-                          const int32_t *labels, double seconds) {
-    constexpr int MOST_LISTED = 20;
-    const int k = o->kmeans.k;
-    const char *const outputs[] = {o->labels, o->centers, o->plot};
-    FILE *out = stdout;
-    for (int i = 0; i < 3; i++) out = outputs[i] && strcmp(outputs[i], "-") == 0 ? stderr : out;
-    long long *sizes = zeroed(k, sizeof *sizes);
-    for (int64_t i = 0; i < data->points.rows; i++) sizes[labels[i]]++;
-    if (o->json) {
-        fprintf(out, "{\"inertia\": %.17g, \"iterations\": %d, \"converged\": %s, \"sizes\": [", result->inertia,
-                result->iterations, result->converged ? "true" : "false");
-        for (int c = 0; c < k; c++) fprintf(out, c ? ", %lld" : "%lld", sizes[c]);
-        fprintf(out, "], \"fit_seconds\": %.6g}\n", seconds);
-    } else {
-        fprintf(out, "%lld points, %lld columns, %d clusters; inertia %.8g\n", (long long)data->points.rows,
-                (long long)data->points.columns, k, result->inertia);
-        if (o->kmeans.max_iter)
-            fprintf(out, "%s after %d iterations, in %.3g s\n", result->converged ? "Converged" : "Not converged",
-                    result->iterations, seconds);
-        for (int c = 0; c < k && c < MOST_LISTED; c++)
-            fprintf(out, "  cluster %-3d %10lld points  %5.1f%%\n", c, sizes[c],
-                    100.0 * (double)sizes[c] / (double)data->points.rows);
-        if (k > MOST_LISTED) fprintf(out, "  and %d more; --json lists them all\n", k - MOST_LISTED);
-    }
-    free(sizes);
-    if (fflush(out) != 0) fail("cannot write the summary");
 }
 
 static int cluster(cluster_options o) {

@@ -24,6 +24,8 @@ static const char help[] =
     "  --plot OUT.svg    draw the clusters\n"
     "  --json            print the summary as JSON\n"
     "  --separator C, --decimal C, --header, --no-header    settle what the file leaves unclear\n"
+    "  --skip N          leave out the first N lines\n"
+    "  --skip-empty      leave out records that have no values; they get no label\n"
     "  --schedule static|push|pull    how attune-mpi shares the rows [static]\n";
 
 static unsigned long long whole_number(const char *option, unsigned long long least, unsigned long long most) {
@@ -58,20 +60,23 @@ static schedule named_schedule(void) {
 }
 
 cluster_options parse_cluster_options(int argc, char **argv, bool predicting) {
-    static const struct option known[] = {
-        {"init", 1, nullptr, 'i'},     {"max-iter", 1, nullptr, 'm'}, {"tol", 1, nullptr, 't'},
-        {"restarts", 1, nullptr, 'r'}, {"seed", 1, nullptr, 's'},     {"columns", 1, nullptr, 'C'},
-        {"centers", 1, nullptr, 'c'},  {"centres", 1, nullptr, 'c'},  {"labels", 1, nullptr, 'l'},
-        {"plot", 1, nullptr, 'p'},     {"json", 0, nullptr, 'j'},     {"separator", 1, nullptr, 'S'},
-        {"decimal", 1, nullptr, 'D'},  {"header", 0, nullptr, 'H'},   {"no-header", 0, nullptr, 'N'},
-        {"schedule", 1, nullptr, 'o'}, {"help", 0, nullptr, 'h'},     {0}};
+    static const struct option known[] = {{"init", 1, nullptr, 'i'},       {"max-iter", 1, nullptr, 'm'},
+                                          {"tol", 1, nullptr, 't'},        {"restarts", 1, nullptr, 'r'},
+                                          {"seed", 1, nullptr, 's'},       {"columns", 1, nullptr, 'C'},
+                                          {"centers", 1, nullptr, 'c'},    {"centres", 1, nullptr, 'c'},
+                                          {"labels", 1, nullptr, 'l'},     {"plot", 1, nullptr, 'p'},
+                                          {"json", 0, nullptr, 'j'},       {"separator", 1, nullptr, 'S'},
+                                          {"decimal", 1, nullptr, 'D'},    {"header", 0, nullptr, 'H'},
+                                          {"no-header", 0, nullptr, 'N'},  {"schedule", 1, nullptr, 'o'},
+                                          {"help", 0, nullptr, 'h'},       {"skip", 1, nullptr, 'K'},
+                                          {"skip-empty", 0, nullptr, 'E'}, {0}};
     cluster_options o = {.kmeans = attune_kmeans_defaults(0), .order = NO_SCHEDULE};
     opterr = 0;
     for (int option; (option = getopt_long(argc, argv, ":k:h", known, nullptr)) != -1;) {
         if (predicting && strchr("imtrs", option))
             fail("predict does not iterate, so it takes no --init, --max-iter, --tol, --restarts or --seed");
         switch (option) {
-        case 'k': o.kmeans.k = (int)whole_number("-k", 1, INT_MAX); break;
+        case 'k': o.kmeans.k = (int)whole_number("-k", 1, ATTUNE_MOST_CLUSTERS); break;
         case 'i': o.init = optarg; break;
         case 'm': o.kmeans.max_iter = (int)whole_number("--max-iter", 1, INT_MAX); break;
         case 't': o.kmeans.tol = tolerance(); break;
@@ -86,6 +91,8 @@ cluster_options parse_cluster_options(int argc, char **argv, bool predicting) {
         case 'D': o.reading.decimal = one_of("--decimal", ".,"); break;
         case 'H': o.reading.header = 1; break;
         case 'N': o.reading.header = -1; break;
+        case 'K': o.reading.skip = (int64_t)whole_number("--skip", 0, INT_MAX); break;
+        case 'E': o.reading.skip_empty = true; break;
         case 'o': o.order = named_schedule(); break;
         case 'h': fputs(own_rank() == 0 ? help : "", stdout), exit(0);
         default:

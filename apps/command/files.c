@@ -13,16 +13,15 @@
 #include "fail.h"
 #include "text.h"
 
-input_file open_input(const char *path, bool at_once) {
+input_file open_input(const char *path) {
     const bool standard = strcmp(path, "-") == 0;
     input_file in = {.name = standard ? "standard input" : path};
     const int file = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     struct stat about;
     if (file < 0 || fstat(file, &about) != 0) fail("cannot read %s: %s", in.name, strerror(errno));
     if (!standard && S_ISREG(about.st_mode) && about.st_size > 0) {
-        const bool fits = about.st_size / sysconf(_SC_PAGESIZE) < sysconf(_SC_PHYS_PAGES) / 2;
-        in.size = about.st_size,
-        in.bytes = mmap(nullptr, in.size, PROT_READ, MAP_PRIVATE | (at_once && fits ? MAP_POPULATE : 0), file, 0);
+        in.size = about.st_size, in.mapped = true;
+        in.bytes = mmap(nullptr, in.size, PROT_READ, MAP_PRIVATE, file, 0);
         if (in.bytes == MAP_FAILED) fail("cannot read %s: %s", in.name, strerror(errno));
     } else {
         FILE *gathered = open_memstream((char **)&in.bytes, &in.size);
@@ -34,6 +33,15 @@ input_file open_input(const char *path, bool at_once) {
     }
     if (!standard) close(file);
     return in;
+}
+
+void load_at_once(input_file in) {
+    const bool fits = (long)in.size / sysconf(_SC_PAGESIZE) < sysconf(_SC_PHYS_PAGES) / 2;
+    if (in.mapped && fits) madvise((void *)in.bytes, in.size, MADV_POPULATE_READ);
+}
+
+void let_go(input_file in) {
+    if (in.mapped) madvise((void *)in.bytes, in.size, MADV_DONTNEED);
 }
 
 static char *volatile unfinished;

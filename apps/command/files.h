@@ -5,10 +5,15 @@
 typedef struct {
     const char *name, *bytes;
     size_t size;
+    bool mapped;
 } input_file;
 
-/* Maps the file, or reads it if it is a pipe or "-". With `at_once`, all of it is about to be read. */
-input_file open_input(const char *path, bool at_once);
+/* Maps the file, or reads it if it is a pipe or "-". */
+input_file open_input(const char *path);
+
+/* For a mapped file: all of it is about to be read, or none of it is needed any more. */
+void load_at_once(input_file in);
+void let_go(input_file in);
 
 /* Writes under another name, which takes the path's place only when it is complete. "-" is standard output. */
 typedef struct {

@@ -100,8 +100,9 @@ void write_plot(const char *path, table *data, int k, const double *centres, con
                       row = first + (int64_t)(next_random(&seed) % (uint64_t)(points->rows * (i + 1) / count - first));
         fetch_rows(data, row, row + 1);
         for (int j = 0; j < d; j++)
-            rows[i * d + j] = points->type == ATTUNE_FLOAT ? ((const float *)points->values)[row * d + j]
-                                                           : ((const double *)points->values)[row * d + j];
+            rows[i * d + j] = points->type == ATTUNE_UINT8   ? ((const uint8_t *)points->values)[row * d + j]
+                              : points->type == ATTUNE_FLOAT ? ((const float *)points->values)[row * d + j]
+                                                             : ((const double *)points->values)[row * d + j];
         clusters[i] = labels[row];
     }
     memcpy(rows + count * d, centres, (size_t)numbered * d * sizeof *rows);

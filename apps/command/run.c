@@ -23,8 +23,9 @@ static void prefer_libraries(bool preload) {
     char *folder = library_folder(), *lapack = formatted("%s/liblapack.so.3", folder);
     if (strpbrk(folder, ":;")) errx(1, "a search path cannot name %s, because of its ':' or ';'", folder);
     put_first("LD_LIBRARY_PATH", folder);
-    /* R puts its own folders ahead of the user's. */
-    put_first("R_LD_LIBRARY_PATH", folder);
+    char *auditor = formatted("%s/attune-first.so", folder);
+    put_first("LD_AUDIT", auditor);
+    free(auditor);
     /* Whole paths, or a program's RPATH would find its own libraries under these names. */
     if (preload && strchr(folder, ' ')) errx(1, "LD_PRELOAD cannot name %s, because of its space", folder);
     if (preload && access(lapack, R_OK) == 0) put_first("LD_PRELOAD", lapack);

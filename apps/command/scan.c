@@ -20,7 +20,7 @@ static double *as_doubles(const npy_array *stack, int64_t first, int64_t end) {
 int scan_command(int argc, char **argv) {
     if (argc != 3) fail("usage: attune scan MATRICES.npy PRODUCTS.npy");
     if (own_rank() == 0) check_output(argv[2], (const char *[]){argv[1]}, 1);
-    const npy_array stack = parse_npy(open_input(argv[1], rank_count() == 1));
+    const npy_array stack = parse_npy(open_input(argv[1]));
     if (stack.axes != 3 || stack.shape[1] != stack.shape[2] || stack.shape[0] > INT32_MAX || stack.shape[1] > 16000)
         fail("%s must have the shape (count, n, n), with n up to 16000", argv[1]);
     const int64_t count = stack.shape[0], first = count * own_rank() / rank_count(),

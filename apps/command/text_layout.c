@@ -1,12 +1,12 @@
 #include "text_layout.h"
 
 #include <iconv.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "fail.h"
-
-constexpr int SAMPLE_ROWS = 200;
+#include "text_sample.h"
 
 static input_file as_utf8(input_file in) {
     if (in.size >= 2 && (memcmp(in.bytes, "\xff\xfe", 2) == 0 || memcmp(in.bytes, "\xfe\xff", 2) == 0)) {
@@ -24,52 +24,6 @@ static input_file as_utf8(input_file in) {
     return in;
 }
 
-static cell_kind kind_of(cell c, double *value, int *marks) {
-    const cell_kind kind = read_cell(c, 0, value, marks);
-    return kind == TEXT && (read_cell(c, '.', value, marks) == NUMBER || read_cell(c, ',', value, marks) == NUMBER)
-               ? NUMBER
-               : kind;
-}
-
-static int64_t count_kind(const row_reader *r, cell_kind wanted, const bool *only) {
-    int64_t count = 0;
-    double value;
-    int marks;
-    for (int64_t c = 0; c < r->count && c < MOST_CELLS; c++)
-        count += (!only || only[c]) && kind_of(r->cells[c], &value, &marks) == wanted;
-    return count;
-}
-
-/* The commonest number of cells among sampled rows that hold a number. Sets how many rows have it. */
-static int64_t usual_count(row_reader r, int *votes) {
-    int64_t counts[SAMPLE_ROWS], usual = 0;
-    int sampled = 0;
-    *votes = 0;
-    for (int rows = 0; rows < SAMPLE_ROWS && next_row(&r); rows++) {
-        if (count_kind(&r, NUMBER, nullptr) == 0) continue;
-        int same = 0;
-        counts[sampled++] = r.count;
-        for (int i = 0; i < sampled; i++) same += counts[i] == r.count;
-        if (same > *votes) *votes = same, usual = r.count;
-    }
-    return usual;
-}
-
-/* The first separator that splits most rows alike. A comma comes late, since it may be a decimal mark. */
-static char find_separator(row_reader r) {
-    char best = ',';
-    int most = 0;
-    for (const char *candidate = "\t;|, "; *candidate; candidate++) {
-        int votes = 0;
-        r.separator = *candidate;
-        const bool splits = usual_count(r, &votes) > 1;
-        if (splits && votes > 2 * most) most = votes, best = *candidate;
-    }
-    int unsplit = 0;
-    r.separator = ',';
-    return usual_count(r, &unsplit) == 1 && unsplit >= most ? ',' : best;
-}
-
 static char *name_in(cell c) {
     char *name = zeroed(c.length + 1, 1), *to = name;
     const char *from = c.text, *end = from + c.length;
@@ -78,117 +32,189 @@ static char *name_in(cell c) {
     return name;
 }
 
-/* Numbers that count up by 1 along a row, as pandas names columns. Returns the first, or -1. */
-static double counting_from(const row_reader *r, const bool *numeric) {
-    double first = -1, value;
-    int marks, seen = 0;
-    for (int64_t c = r->cells[0].length == 0; c < r->count; c++) {
-        if (!numeric[c]) continue;
-        if (kind_of(r->cells[c], &value, &marks) != NUMBER || marks || (seen && value != first + seen)) return -1;
-        if (!seen++) first = value;
-    }
-    return seen >= 2 || r->cells[0].length == 0 ? first : -1;
+void note_line_left_out(text_report *report, int64_t line) {
+    if (report->lines_left_out < MOST_LINES_LISTED) report->first_left_out[report->lines_left_out] = line;
+    report->lines_left_out++;
 }
 
 typedef struct {
-    bool *numeric, *empty, fractions;
-    int counting_rows;
-} sample;
+    const char *file;
+    const table_options *options;
+    text_sample sample;
+} clues;
 
-static sample sample_columns(row_reader r, int64_t count) {
-    sample s = {zeroed(MOST_CELLS, sizeof(bool)), zeroed(count, sizeof(bool)), false, 0};
-    int *numbers = zeroed(count, sizeof *numbers), rows = 0;
-    memset(s.empty, true, count);
-    for (int seen = 0; seen < SAMPLE_ROWS && next_row(&r); seen++) {
-        if (r.count != count || count_kind(&r, NUMBER, nullptr) == 0) continue;
-        rows++;
-        for (int64_t c = 0; c < count; c++) {
-            double value;
-            int marks = 0;
-            const bool number = kind_of(r.cells[c], &value, &marks) == NUMBER;
-            numbers[c] += number, s.numeric[c] = 2 * numbers[c] >= rows, s.empty[c] &= r.cells[c].length == 0,
-                                  s.fractions |= number && marks;
-        }
-        s.counting_rows += counting_from(&r, s.numeric) >= 0;
-    }
-    free(numbers);
-    return s;
+[[noreturn]] static void ask(const clues *c, const row_reader *r, const char *readings) {
+    fail("%s, line %lld could be %s; %s", c->file, (long long)r->line, readings,
+         c->options->centres ? "put a header of names above the centres" : "add --header or --no-header");
 }
 
-/* For the first row that has a number where the data does. */
-static bool is_numbered_header(const char *name, const row_reader *r, const sample *s) {
-    const double first = s->counting_rows <= 1 || r->cells[0].length == 0 ? counting_from(r, s->numeric) : -1;
-    if (first == 0 && (r->cells[0].length == 0 || s->fractions || r->count >= 4)) return true;
-    if (first >= 1000)
-        fail("%s, line %lld could be a header of years or a row of data; add --header or --no-header", name,
-             (long long)r->line);
+/* Among the cells above values. */
+static int64_t count_above_values(const row_reader *r, const text_sample *s, bool test(cell)) {
+    int64_t count = 0;
+    for (int64_t c = 0; c < r->count && c < r->width; c++) count += s->valued[c] && test(r->cells[c]);
+    return count;
+}
+
+static bool is_empty(cell c) { return c.length == 0; }
+static bool is_quoted(cell c) { return c.quoted; }
+
+/* Its first value's place holds a word, or it holds no value at all. */
+static bool is_unlike_data(const row_reader *r, const text_sample *s) {
+    if (r->count <= s->first_valued || is_word(r->cells[s->first_valued])) return true;
+    if (r->count == r->width - 1 && s->first_quoted_alone && count_cells(r, is_quoted) == r->count) return true;
+    return count_above_values(r, s, is_word) && !count_above_values(r, s, is_number);
+}
+
+static bool could_be_names(const row_reader *r, const text_sample *s) {
+    return r->count == r->width && count_above_values(r, s, is_word) && !count_above_values(r, s, is_number);
+}
+
+/* A spreadsheet pads a title with empty cells; R and pandas leave only the first name empty. */
+static bool names_every_column(const row_reader *r, const text_sample *s) {
+    return could_be_names(r, s) && count_above_values(r, s, is_empty) <= (s->valued[0] && is_empty(r->cells[0]));
+}
+
+/* Spaces or commas may set names apart in a comment, whatever the data uses. */
+static bool reread_comment(row_reader *r) {
+    const char *end = r->at;
+    for (const char *separator = (char[]){r->separator, ' ', ',', '\0'}; *separator; separator++) {
+        row_reader names = {.at = r->start, .end = end, .separator = *separator, .cells = r->cells};
+        if (next_row(&names) && names.count == r->width && count_cells(&names, is_word) &&
+            !count_cells(&names, is_number))
+            return r->count = names.count, true;
+    }
     return false;
 }
 
-/* Leaves the caller's cells as they were. */
-static bool header_follows(row_reader r, int64_t count) {
-    r.cells = zeroed(MOST_CELLS, sizeof *r.cells);
-    bool found = false;
-    for (int ahead = 0; ahead < 4 && !found && next_row(&r); ahead++) {
-        const int64_t words = count_kind(&r, TEXT, nullptr), numbers = count_kind(&r, NUMBER, nullptr);
-        if (numbers && !words) break;
-        found = r.count == count && words && !numbers;
+/* R's write.table has no cell above the row names. */
+static bool lacks_first_name(const clues *c, const row_reader *r) {
+    const text_sample *s = &c->sample;
+    if (r->count != r->width - 1) return false;
+    if (c->options->header > 0 || (count_cells(r, is_quoted) == r->count && s->first_quoted_alone)) return true;
+    if (count_cells(r, is_word) < r->count || !s->first_tells_rows) return false;
+    if (r->separator == ',' && r->count == 1 && !s->fractions) return false; /* the commas may be decimal */
+    if (!s->valued[0] || r->cells[0].quoted || (s->fractions && r->count > 1)) return true;
+    ask(c, r, "a title, or a header with no name above a column of row names");
+}
+
+/* In order, and all far larger than the data, as wavelengths are above a spectrum. */
+static bool stands_out(const row_reader *r, const text_sample *s) {
+    double last = 0, value;
+    int marks, seen = 0, rises = 0;
+    for (int64_t c = 0; c < r->width; c++) {
+        if (!s->valued[c] || is_empty(r->cells[c])) continue;
+        if (read_cell(r->cells[c], 0, &value, &marks) != NUMBER || value < fmax(100, 20 * s->largest)) return false;
+        if (seen && value == last) return false;
+        rises += seen++ && value > last, last = value;
     }
-    free(r.cells);
-    return found;
+    return seen >= 2 && (rises == 0 || rises == seen - 1);
 }
 
-static void take_header(text_layout *layout, const row_reader *r) {
-    const int64_t shift = layout->count - r->count; /* R's write.table has no cell above the row names */
-    layout->lone_name = r->count == 1;
-    if (shift != 0 && (shift != 1 || !r->cells[0].quoted)) return;
-    layout->names = zeroed(layout->count, sizeof *layout->names);
-    for (int64_t c = 0; c < layout->count; c++)
-        layout->names[c] = name_in(c < shift ? (cell){"", 0, false} : r->cells[c - shift]);
+/* For the first line that is like data. */
+static bool is_header_of_numbers(const clues *c, const row_reader *r) {
+    const text_sample *s = &c->sample;
+    if (r->count != r->width) return false;
+    if (c->options->header) return c->options->header > 0;
+    row_reader next = *r;
+    next.cells = zeroed(MOST_CELLS, sizeof(cell));
+    const bool more = next_row(&next), plain_below = more && next.count == r->width && !next.cells[r->width - 1].quoted;
+    free(next.cells);
+    if (plain_below && count_cells(r, is_quoted) == r->count) return true;
+    const number_pattern pattern = pattern_of(r, s);
+    const bool unnamed_index = r->width > 1 && is_empty(r->cells[0]) && !s->empty[0];
+    if (pattern == COUNTS_FROM_ZERO && unnamed_index) return true;
+    const bool rare = more && pattern != NO_PATTERN && 10 * (s->with_pattern[pattern] - 1) < s->rows &&
+                      !(pattern == COUNTS_FROM_ZERO && r->width > 1 && s->with_pattern[EVENLY_SPACED]);
+    if (rare && pattern == COUNTS_FROM_ZERO) {
+        if (r->width >= 4) return true;
+        if (s->fractions || (r->width > 1 && !c->options->centres))
+            ask(c, r, "a point, or the column numbers that pandas writes");
+    } else if (!c->options->centres && (rare || (more && stands_out(r, s)))) {
+        ask(c, r, pattern == YEARS ? "a header of years or a row of data" : "a header of numbers or a row of data");
+    }
+    return false;
 }
 
-static void mark_skipped(text_layout *layout, bool centres) {
+static char **names_in(const row_reader *r) {
+    const int64_t shift = r->width - r->count;
+    char **names = zeroed(r->width, sizeof *names);
+    for (int64_t c = 0; c < r->width; c++) names[c] = name_in(c < shift ? (cell){"", 0, false} : r->cells[c - shift]);
+    return names;
+}
+
+/* A title is set apart from the header by a blank line, or it would be taken for the header. */
+static bool is_title_before_names(row_reader r, const text_sample *s) {
+    const int64_t following = r.next_line;
+    return next_row(&r) && r.line > following && r.kind == FILLED && names_every_column(&r, s);
+}
+
+typedef struct {
+    row_reader data, header; /* each about to be read; `header.at` is null if there is none */
+} starts;
+
+/* Above the data come comments and titles, and then perhaps a header. After a header, every line is data. */
+static starts find_starts(const clues *c, row_reader r) {
+    const text_sample *s = &c->sample;
+    const bool headed = c->options->header >= 0;
+    row_reader before = r, title = {}, comment = {}, first_like_data = {};
+    for (; next_row(&r); before = r) {
+        if (r.kind == COMMENT) comment = before;
+        else if (r.kind == FILLED && !is_unlike_data(&r, s)) break;
+        else if (r.kind == FILLED && headed && names_every_column(&r, s) && !is_title_before_names(r, s))
+            return (starts){r, before};
+        if (r.kind == FILLED) title = before;
+        if (r.kind != COMMENT && r.count == r.width && !first_like_data.at) first_like_data = before;
+    }
+    const row_reader after = r;
+    if (headed && (r = title).at && next_row(&r) && (could_be_names(&r, s) || lacks_first_name(c, &r)))
+        return (starts){r, title};
+    if (c->options->header > 0 && (r = title).at && next_row(&r) && r.count == r.width) return (starts){r, title};
+    const row_reader data = first_like_data.at ? first_like_data : before;
+    if (headed && (r = comment).at && next_row(&r) && reread_comment(&r)) return (starts){data, comment};
+    r = before;
+    if (next_row(&r) && is_header_of_numbers(c, &r)) return (starts){after, before};
+    return (starts){.data = data};
+}
+
+static void mark_skipped(text_layout *layout, const clues *c) {
     char **names = layout->names;
-    layout->skipped = zeroed(layout->count, sizeof(bool));
-    bool leading = !centres, named = false;
-    for (int64_t c = 1; names && c < layout->count; c++) named |= *names[c] != '\0';
-    for (int64_t c = 0; c < layout->count; c++) {
-        layout->empty[c] &= !names || !*names[c];
-        leading = leading && (layout->empty[c] || (named && (!*names[c] || strncmp(names[c], "Unnamed: ", 9) == 0)));
-        layout->skipped[c] = layout->empty[c] || leading;
+    const int64_t width = layout->data.width;
+    layout->skipped = zeroed(width, sizeof(bool));
+    bool leading = !c->options->centres, named = false;
+    for (int64_t j = 1; names && j < width; j++) named |= *names[j] != '\0';
+    for (int64_t j = 0; j < width; j++) {
+        layout->empty[j] &= !names || !*names[j];
+        const bool row_names =
+            named ? !*names[j] || strncmp(names[j], "Unnamed: ", 9) == 0 : j == 0 && c->sample.first_quoted_alone;
+        leading = leading && (layout->empty[j] || row_names);
+        layout->skipped[j] = layout->empty[j] || leading;
     }
 }
 
-text_layout find_layout(input_file in, const table_options *options) {
+text_layout find_layout(input_file in, const table_options *options, text_report *report) {
     in = as_utf8(in);
-    row_reader r = {in.bytes, in.bytes + in.size, options->separator, 0, 1, zeroed(MOST_CELLS, sizeof(cell)), 0};
-    if (!r.separator) r.separator = find_separator(r);
-    int votes;
-    text_layout layout = {.count = usual_count(r, &votes)};
-    if (layout.count == 0) fail("%s has no rows of numbers", in.name);
-    if (layout.count > MOST_CELLS)
-        fail("%s has %lld columns, and the limit is %d", in.name, (long long)layout.count, MOST_CELLS - 1);
-    const sample s = sample_columns(r, layout.count);
-
-    /* Above the data there may be titles, and then a header. A row of numbers alone is never a title. */
-    row_reader above = {0};
-    for (layout.data = r; next_row(&r); above = layout.data, layout.data = r) {
-        const bool full = r.count == layout.count, words = count_kind(&r, TEXT, full ? s.numeric : nullptr) > 0;
-        if (words && (!full || header_follows(r, layout.count))) continue;
-        if (!full || count_kind(&r, NUMBER, s.numeric) == 0) {
-            if (words) continue;
-            break;
-        }
-        if (options->header > 0 || (options->header == 0 && is_numbered_header(in.name, &r, &s))) {
-            row_reader before = above;
-            if (options->header == 0 || !before.at || !next_row(&before) || before.count != layout.count)
-                above = layout.data, layout.data = r;
-        }
-        break;
+    row_reader r = {.at = in.bytes, .end = in.bytes + in.size, .separator = options->separator, .next_line = 1};
+    r.cells = zeroed(MOST_CELLS, sizeof(cell));
+    while (r.next_line <= options->skip && r.at < r.end) {
+        const char byte = *r.at++;
+        if (byte == '\n' || (byte == '\r' && (r.at == r.end || *r.at != '\n')))
+            note_line_left_out(report, r.next_line++);
     }
-    if (above.at && options->header >= 0 && next_row(&above)) take_header(&layout, &above);
-    layout.empty = s.empty;
-    mark_skipped(&layout, options->centres);
-    free(s.numeric);
+    if (!r.separator) r.separator = find_separator(r);
+    if (!(r.width = usual_width(r))) fail("%s has no rows of numbers", in.name);
+    if (r.width > MOST_CELLS) refuse_width(in.name, r.width);
+    const clues c = {in.name, options, sample_columns(r)};
+    const starts found = find_starts(&c, r);
+
+    text_layout layout = {.data = found.data, .empty = c.sample.empty};
+    for (const char *before = r.at; r.at < found.data.at && next_row(&r); before = r.at) {
+        if (r.kind == FILLED) layout.lone_name = r.count == 1;
+        if (before != found.header.at) note_line_left_out(report, r.line);
+    }
+    if ((r = found.header).at && next_row(&r) && (r.kind != COMMENT || reread_comment(&r)))
+        layout.names = names_in(&r), report->header_line = r.line;
+    report->separator = found.data.separator;
+    mark_skipped(&layout, &c);
+    free(c.sample.valued);
     return layout;
 }

@@ -1,5 +1,6 @@
 /* k-means across ranks. */
 #include <mpi.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "../command/world.h"
@@ -36,16 +37,27 @@ static int close_claims(MPI_Comm self, int key, void *value, void *state) {
     return MPI_Win_free(&claims);
 }
 
-static void open_claims(int64_t tasks) {
+/* False where MPI has no one-sided communication, as over plain TCP. */
+static bool open_claims(int64_t tasks) {
     int64_t *passes = nullptr;
     const MPI_Aint bytes = own_rank() == 0 ? tasks * (MPI_Aint)sizeof *passes : 0;
-    MPI_Win_allocate(bytes, sizeof *passes, MPI_INFO_NULL, MPI_COMM_WORLD, &passes, &claims);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    int opened =
+        MPI_Win_allocate(bytes, sizeof *passes, MPI_INFO_NULL, MPI_COMM_WORLD, &passes, &claims) == MPI_SUCCESS;
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
+    MPI_Allreduce(MPI_IN_PLACE, &opened, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
+    if (!opened) {
+        if (own_rank() == 0)
+            fputs("attune: this MPI has no one-sided communication here, so the schedule is push\n", stderr);
+        return false;
+    }
     MPI_Win_lock_all(0, claims);
     if (bytes) memset(passes, 0, bytes);
     MPI_Win_sync(claims), MPI_Barrier(MPI_COMM_WORLD);
     int key = 0;
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, close_claims, &key, nullptr);
     MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
+    return true;
 }
 
 peers *open_peers(schedule wanted, int64_t rows) {
@@ -54,7 +66,7 @@ peers *open_peers(schedule wanted, int64_t rows) {
     if (wanted == PUSH || wanted == PULL) group.tasks *= TASKS_FOR_A_RANK;
     while (group.tasks > group.ranks && rows / group.tasks < LEAST_ROWS_IN_A_TASK) group.tasks -= group.ranks;
     while (rows / group.tasks > 1 << 29) group.tasks += group.ranks;
-    if (wanted == PULL && group.ranks > 1) open_claims(group.tasks), group.claim = claim;
+    if (wanted == PULL && group.ranks > 1 && open_claims(group.tasks)) group.claim = claim;
     return &group;
 }
 

@@ -1,10 +1,13 @@
-"""k-means through ctypes. With NumPy, pass array.ctypes.data of C-ordered arrays instead."""
+"""k-means on a NumPy array, through ctypes."""
 
 import ctypes as c
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 
 class Points(c.Structure):
-    _fields_ = (("values", c.c_void_p), ("is_double", c.c_int), ("rows", c.c_int64), ("columns", c.c_int64))
+    _fields_ = (("values", c.c_void_p), ("type", c.c_int), ("rows", c.c_int64), ("columns", c.c_int64))
 
 
 class Options(c.Structure):
@@ -23,10 +26,26 @@ class Result(c.Structure):
 
 attune = c.CDLL("libattune.so.0")
 attune.attune_kmeans_defaults.restype = Options
+TYPES = [np.dtype(name) for name in ("float32", "float64", "uint8")]  # in the order of attune_type
 
-values = (c.c_double * 8)(0, 0, 0, 1, 10, 10, 10, 11)
-points, options = Points(c.addressof(values), 1, 4, 2), attune.attune_kmeans_defaults(2)
-centers, labels, result = (c.c_double * 4)(), (c.c_int32 * 4)(), Result()
-if attune.attune_kmeans(c.byref(points), c.byref(options), centers, labels, c.byref(result)):
-    raise ValueError(result.message.decode())
-print(sorted([centers[:2], centers[2:]]), result.inertia)
+
+def kmeans(data: ArrayLike, k: int) -> tuple[NDArray[np.float64], NDArray[np.int32], float]:
+    """The centres, each row's label and the inertia. Data in another order or type is copied."""
+    given = np.asanyarray(data)
+    if given.ndim not in (1, 2) or given.dtype.kind == "c" or np.ma.count_masked(given):
+        raise ValueError("points must be the rows of a real array, with no masked values")
+    rows = given if given.ndim == 2 else given[:, None]
+    values = np.require(rows, rows.dtype if rows.dtype in TYPES else np.float64, ["C", "ALIGNED"])
+    if not 1 <= k <= len(values):
+        raise ValueError(f"k must be from 1 to the number of points, {len(values)}")
+    points = Points(values.ctypes.data, TYPES.index(values.dtype), *values.shape)
+    centers, labels, result = np.empty((k, values.shape[1])), np.empty(len(values), np.int32), Result()
+    options = attune.attune_kmeans_defaults(int(k))
+    if attune.attune_kmeans(c.byref(points), c.byref(options), centers.ctypes, labels.ctypes, c.byref(result)):
+        raise ValueError(result.message.decode())
+    return centers, labels, result.inertia
+
+
+if __name__ == "__main__":
+    found, _, inertia = kmeans([[0, 0], [0, 1], [10, 10], [10, 11]], 2)
+    print(sorted(found.tolist()), inertia)

@@ -1,4 +1,4 @@
-"""Writes report.html and report.csv beside a record, or prints the record's summary."""
+"""Writes report.html and report.csv beside a record, prints the record's summary, or checks that it is whole."""
 
 import argparse
 import shlex
@@ -46,7 +46,7 @@ def summary(record: Record, report: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m tune.report", description=__doc__)
-    parser.add_argument("action", choices=("write", "summary"))
+    parser.add_argument("action", choices=("write", "summary", "check"))
     parser.add_argument("record", type=Path)
     args = parser.parse_args()
     report = args.record.with_name("report.html")
@@ -55,6 +55,8 @@ def main() -> None:
         if args.action == "write":
             replace_file(report, page(record))
             replace_file(report.with_suffix(".csv"), as_csv(record))
+        elif args.action == "check":
+            page(record)
         else:
             print(summary(record, report))
     except (RecordError, OSError) as error:

@@ -9,7 +9,7 @@ from .model import roofline
 def hierarchy(record: Record) -> Html:
     probes = record["probes"]
     declared = {f"L{cache['level']}": cache["bytes"] for cache in probes["declared"].get("caches", [])}
-    levels = dict(zip(level_names(probes), probes["levels"]))
+    levels = dict(zip(level_names(probes), probes["levels"], strict=False))
     rules = [Rule(f"{name} measured", level["bytes"], True) for name, level in levels.items() if level["bytes"]]
 
     def curve(title: str, key: str, up: Axis) -> Html:
@@ -42,7 +42,10 @@ def hierarchy(record: Record) -> Html:
 def counters(probes: Record) -> Html:
     if reason := probes["counters"].get("unavailable"):
         return paragraph(f"There are no hardware counts. {reason}.")
-    rows = {f"one load from {name}": level["per_load"] for name, level in zip(level_names(probes), probes["levels"])}
+    rows = {
+        f"one load from {name}": level["per_load"]
+        for name, level in zip(level_names(probes), probes["levels"], strict=False)
+    }
     rows["one ns at peak"] = probes["counters"]["per_ns_at_peak"]
     events = list({event: None for counts in rows.values() for event in counts})
     return table(

@@ -35,7 +35,11 @@ def model(record: Record) -> Html:
     probes, measured = record["probes"], {row["block"]: row["gflops"] for row in speeds(record, "model", "dgemm")}
     rate = probes["rates"]["d"]
     ratio = rate["tmem_over_tflop"]
-    caches = {name: level["bytes"] for name, level in zip(level_names(probes), probes["levels"]) if level["bytes"]}
+    caches = {
+        name: level["bytes"]
+        for name, level in zip(level_names(probes), probes["levels"], strict=False)
+        if level["bytes"]
+    }
     blocks = {name: max(1, model_block(count, WORD)) for name, count in caches.items()}
     rows = [
         (
