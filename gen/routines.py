@@ -127,7 +127,8 @@ GEMM = Routine(prefixed("gemm"), BOTH_TRANS + sizes("m n k") + product_operands(
 def level3() -> list[Routine]:
     order = "side == LEFT ? m : n"
     strided = BOTH_TRANS + sizes("m n k") + product_operands("m", stride=True) + sizes("batch_size")
-    batch = "&(batch){general_product(alpha, A, B, beta, C), batch_size, stridea, strideb, stridec, nullptr, nullptr, nullptr}"
+    strides = "stridea, strideb, stridec, nullptr, nullptr, nullptr"
+    batch = f"&(batch){{general_product(alpha, A, B, beta, C), batch_size, {strides}}}"
     routines = [GEMM, Routine(prefixed("gemm_batch_strided"), strided, f"multiply_batch({batch})", doors=("cblas",))]
     for stem in ("gemmtr", "gemmt"):
         arguments = UPLO + BOTH_TRANS + sizes("n k") + product_operands("n")
