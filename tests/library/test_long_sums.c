@@ -4,17 +4,17 @@
 
 #include "calling.h"
 
+#if defined PRECISION_s || defined PRECISION_c
 /* Equal terms round the same way at every step, which is the worst case. */
-INLINE scalar *filled(size_t count, real value) {
+static scalar *filled(size_t count, real value) {
     scalar *x = malloc(count * sizeof *x);
     CHECK(x);
     for (size_t i = 0; i < count; i++) x[i] = value;
     return x;
 }
 
-INLINE bool near(scalar got, double wanted) { return fabs(real_part(got) - wanted) <= 1e-5 * wanted; }
+static bool near(scalar got, double wanted) { return fabs(real_part(got) - wanted) <= 1e-5 * wanted; }
 
-#if defined PRECISION_s || defined PRECISION_c
 TEST(small_terms_after_a_large_one_reach_the_norm) {
     scalar *x = filled(10001, 1);
     x[0] = 10000;
