@@ -7,13 +7,14 @@ import re
 import shlex
 import sys
 from pathlib import Path
+from typing import Any
 
-from . import distance, fronts, headers, host, nests, settings, takeaway, tiles, vectors
+from . import distance, entry_points, harness, headers, host, nests, plans, settings, standalone, tiles, vectors
 from .code import replace_file
 from .describe import describe
 from .isa import INSTRUCTION_SETS, PRECISIONS, Target
 from .lapack_routines import LAPACK_ROUTINES
-from .record import RecordError, provenance_source, read_record
+from .record import RecordError, migration_note, provenance_source, read_record
 from .routines import ROUTINES
 
 
@@ -36,26 +37,40 @@ def write_sources(args: argparse.Namespace) -> None:
         args.out / "gen/d/ladder.c", nests.ladder_source(settings.model_block(args.caches[0], 8) // 8 * 8 or 8)
     )
     replace_file(args.out / "gen/settings.h", settings.settings_header())
+    replace_file(args.out / "gen/signatures.c", harness.harness_source())
+    replace_file(args.out / "gen/plans.h", plans.plans_header())
     replace_file(args.out / "gen/instruction_sets.h", vectors.features_header(args.isa, args.architecture))
     for letter, target in targets(args).items():
         folder = args.out / "gen" / letter
         replace_file(folder / "vector.h", vectors.vector_header(target))
-        replace_file(folder / "blas_fronts.c", fronts.fronts_source(target.precision, ROUTINES))
-        replace_file(folder / "lapack_fronts.c", fronts.fronts_source(target.precision, LAPACK_ROUTINES))
-        replace_file(folder / "defaults.c", settings.tuned_source(target, settings.defaults(target, args.caches)))
+        replace_file(folder / "blas_entry_points.c", entry_points.entry_points_source(target.precision, ROUTINES))
+        replace_file(folder / "lapack_entry_points.c", entry_points.entry_points_source(target.precision, LAPACK_ROUTINES))
         for kind in tiles.KINDS:
             replace_file(folder / f"{kind}_tiles.c", tiles.family_source(target, kind))
 
 
-def write_tuned(args: argparse.Namespace) -> None:
-    """Write each precision's settings and packed tile, from a record or else from the model."""
+def write_settings(args: argparse.Namespace, name: str, with_plans: bool) -> dict[str, Any] | None:
     record = read_record(args.record) if args.record else None
     if record and record["isa"] != args.isa:
         raise RecordError(args.record, f"is for {record['isa']} instructions, and this build is for {args.isa}")
-    replace_file(args.out / "provenance.c", provenance_source(args.isa, record))
     for letter, target in targets(args).items():
         values = record["winners"][letter] if record else settings.defaults(target, args.caches)
-        replace_file(args.out / letter / "tuned.c", settings.tuned_source(target, values))
+        costs, measured = (record["costs"][letter], record["plans"][letter] * with_plans) if record else ({}, [])
+        replace_file(args.out / letter / name, settings.tuned_source(target, values, costs, measured))
+    return record
+
+
+def write_tuned(args: argparse.Namespace) -> None:
+    """Write each precision's settings, costs, plans and packed tile, from a record or else from the model."""
+    record = write_settings(args, "tuned.c", with_plans=True)
+    replace_file(args.out / "provenance.c", provenance_source(args.isa, record))
+    if record and (note := migration_note(record)):
+        print(f"attune: {note}", file=sys.stderr)
+
+
+def write_start(args: argparse.Namespace) -> None:
+    """Write the settings and costs from which a tune starts."""
+    write_settings(args, "defaults.c", with_plans=False)
 
 
 def print_model(args: argparse.Namespace) -> None:
@@ -64,8 +79,8 @@ def print_model(args: argparse.Namespace) -> None:
     measured = [level["bytes"] for level in json.loads(args.probe.read_bytes())["levels"] if level["bytes"]]
     values = settings.defaults(target, measured or args.caches)
     print(*(values[name] for name in settings.SETTINGS))
-    heights = range(2, target.tallest + 1)
-    print(len(heights), *(f"{height} {target.widest(height)}" for height in heights))
+    shapes = settings.busy_tiles(target)
+    print(len(shapes), *(f"{vectors} {columns}" for vectors, columns in shapes))
 
 
 def write_candidate(args: argparse.Namespace) -> None:
@@ -77,7 +92,7 @@ def write_candidate(args: argparse.Namespace) -> None:
 def print_kernel(args: argparse.Namespace) -> None:
     """Print one kernel as a stand-alone C file."""
     target = Target(INSTRUCTION_SETS[args.isa or host.usable_sets(platform.machine())[0]], PRECISIONS[args.precision])
-    print(takeaway.takeaway_source(target, args.routine, args.block, args.order, args.shape), end="")
+    print(standalone.standalone_source(target, args.routine, args.block, args.order, args.shape), end="")
 
 
 def print_explanation(args: argparse.Namespace) -> None:
@@ -105,6 +120,7 @@ def main() -> None:
         "describe": print_description,
         "sources": write_sources,
         "tuned": write_tuned,
+        "start": write_start,
         "model": print_model,
         "candidate": write_candidate,
     }.items():

@@ -10,6 +10,7 @@ class Argument(NamedTuple):
     type: str  # a key of FLAGS, index, scalar or real; or an array of one, as "const scalar *"
     bad: str = ""  # the C condition under which it is refused
     binding: str = ""  # a C declaration for the call, made once all arguments have passed; views are in capitals
+    extent: tuple[str, str] = ("", "")  # an array's stored rows and columns
 
 
 def flag(name: str, kind: str, also_bad: str = "") -> list[Argument]:
@@ -40,19 +41,19 @@ def array(name: str, written: bool, kind: str = "scalar", binding: str = "") -> 
 
 def vector(name: str, count: str = "n", written: bool = False, checked: bool = True) -> list[Argument]:
     view = f"const strided {name.upper()} = from_increment({name}, {count}, inc{name});"
-    return [*array(name, written), Argument(f"inc{name}", "index", f"inc{name} == 0" if checked else "", view)]
+    return [array(name, written)[0]._replace(extent=(count, "1")), Argument(f"inc{name}", "index", f"inc{name} == 0" if checked else "", view)]
 
 
-def with_leading(name: str, written: bool, bad: str, binding: str) -> list[Argument]:
-    return [*array(name, written), Argument(f"ld{name}", "index", bad, binding)]
+def with_leading(name: str, written: bool, bad: str, binding: str, extent: tuple[str, str]) -> list[Argument]:
+    return [array(name, written)[0]._replace(extent=extent), Argument(f"ld{name}", "index", bad, binding)]
 
 
 def matrix(name: str, rows: str, columns: str, op: str = "PLAIN", written: bool = False) -> list[Argument]:
     """For level 3. The view is op(matrix), `rows` by `columns`."""
     shape = f"{rows}, {columns}, ld{name}, row_major, {op}"
-    return with_leading(
-        name, written, f"too_narrow({shape})", f"const view {name.upper()} = matrix_view({name}, {shape});"
-    )
+    binding = f"const view {name.upper()} = matrix_view({name}, {shape});"
+    stored = (rows, columns) if op == "PLAIN" else (f"{op} ? {columns} : {rows}", f"{op} ? {rows} : {columns}")
+    return with_leading(name, written, f"too_narrow({shape})", binding, stored)
 
 
 def level2_matrix(storage: str, rows: str, stored: str, op: str, written: bool = False) -> list[Argument]:
@@ -65,7 +66,7 @@ def level2_matrix(storage: str, rows: str, stored: str, op: str, written: bool =
     else:
         bad = "lda < kl + ku + 1" if stored == "WHOLE" else "lda < k + 1"
         view = f"band_operand(a, lda, {'kl, ku' if stored == 'WHOLE' else 'k, k'}, {shape})"
-    return with_leading("a", written, bad, f"const operand A = {view};")
+    return with_leading("a", written, bad, f"const operand A = {view};", (rows, "n"))
 
 
 class Routine(NamedTuple):
@@ -74,7 +75,7 @@ class Routine(NamedTuple):
     call: str
     returns: str = "void"  # or scalar, real, float, double, position (which CBLAS counts from 0) or LAPACK's info
     level: int = 3
-    doors: tuple[str, ...] = ("fortran", "cblas")
+    interfaces: tuple[str, ...] = ("fortran", "cblas")
 
 
 def prefixed(stem: str, letters: str = "sdcz") -> dict[str, str]:

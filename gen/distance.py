@@ -47,7 +47,7 @@ def add_tile(code: Code, name: str, product: str, vectors: int, centres: int) ->
 
 
 def add_family(code: Code, isa: InstructionSet, way: PairProduct) -> str:
-    name, attribute = f"with_{way.feature or isa.name}", f'__attribute__((target("{way.feature}")))' * bool(way.feature)
+    name, attribute = f"with_{way.feature or isa.name}", f'[[gnu::target("{way.feature}")]]' * bool(way.feature)
     code.add("", *[attribute] * bool(attribute))
     with code.block(f"INLINE words add_pairs_{name}(words s, words a, words b)"):
         code.add(*way.lines)

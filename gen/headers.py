@@ -1,4 +1,4 @@
-"""Writes the public headers that declare the fronts."""
+"""Writes the public headers that declare the entry points."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from .code import Code
 from .isa import PRECISIONS
 from .lapack_routines import LAPACK_ROUTINES
 from .routines import GEMM, ROUTINES
-from .signatures import WIDTHS, fronts_of, grouped_gemm_parameters
+from .signatures import WIDTHS, entry_points_of, grouped_gemm_parameters
 
 ENUMERATIONS = {
     "CBLAS_LAYOUT": (101, "RowMajor ColMajor"),
@@ -27,12 +27,12 @@ def guarded(code: Code, guard: str) -> Iterator[None]:
     code.add("", "#ifdef __cplusplus", "}", "#endif", "#endif")
 
 
-def declare(code: Code, routines: Sequence[Routine], door: str) -> None:
+def declare(code: Code, routines: Sequence[Routine], interface: str) -> None:
     for routine in routines:
-        fronts = [f for precision in PRECISIONS.values() for f in fronts_of(routine, precision) if f.door == door]
-        code.add(*[""] * bool(fronts))
-        for front in fronts:
-            code.listed(front.opening, front.parameters, ");")
+        entries = [f for precision in PRECISIONS.values() for f in entry_points_of(routine, precision) if f.interface == interface]
+        code.add(*[""] * bool(entries))
+        for entry in entries:
+            code.listed(entry.opening, entry.parameters, ");")
 
 
 def cblas_header() -> str:
@@ -57,14 +57,14 @@ def cblas_header() -> str:
 
 def declare_lapack(code: Code) -> None:
     """As lapack.h does, so that a program may include both: with a length for each letter. Macros supply those."""
-    fronts = [f for routine in LAPACK_ROUTINES for p in PRECISIONS.values() for f in fronts_of(routine, p)]
+    entries = [f for routine in LAPACK_ROUTINES for p in PRECISIONS.values() for f in entry_points_of(routine, p)]
     macros = {}
     code.add("")
-    for front in fronts:
-        letters = sum(parameter.startswith("const char") for parameter in front.parameters) * (not front.width.suffix)
-        code.listed(f"{front.returns} ({front.symbol})(", front.parameters + ["size_t"] * letters, ");")
+    for entry in entries:
+        letters = sum(parameter.startswith("const char") for parameter in entry.parameters) * (not entry.width.suffix)
+        code.listed(f"{entry.returns} ({entry.symbol})(", entry.parameters + ["size_t"] * letters, ");")
         if letters:
-            macros[front.symbol] = len(front.parameters) + letters
+            macros[entry.symbol] = len(entry.parameters) + letters
     code.add("")
     for count in sorted(set(macros.values())):
         names = ", ".join(f"a{i}" for i in range(count))

@@ -52,6 +52,19 @@ AVX2_PICK = (
     "return (vector)_mm256_permutevar8x32_ps((__m256)v, words);",
 )
 AVX2_MASK = "const __m256i mask = _mm256_sllv_epi{bits}({spread_keep}, (__m256i)(lane_numbers){{{to_sign_bit}}});"
+# A masked store takes a dozen cycles on some processors. The lanes to store are always neighbours.
+STORE_IN_PIECES = (
+    "keep &= (1U << LANES) - 1;",
+    "if (!keep) return;",
+    "const int first = __builtin_ctz((unsigned)keep), count = __builtin_popcount((unsigned)keep), end = first + count;",
+    "const real *lanes = (const real *)&v;",
+    "UNROLLED for (int piece = LANES / 2; piece >= PARTS; piece /= 2) {{",
+    "    if (count < piece && piece > PARTS) continue;",
+    "    __builtin_memcpy(p + first, lanes + first, piece * sizeof(real));",
+    "    if (piece > PARTS) __builtin_memcpy(p + end - piece, lanes + end - piece, piece * sizeof(real));",
+    "    break;",
+    "}}",
+)
 
 
 class PairProduct(NamedTuple):
@@ -183,7 +196,7 @@ INSTRUCTION_SETS = {
             register="x",
             fused_negated=("return _mm256_fnmadd_{x}(a, b, c);",),
             load_part=(AVX2_MASK, "return _mm256_maskload_{x}(p, mask);"),
-            store_part=(AVX2_MASK, "_mm256_maskstore_{x}(p, mask, v);"),
+            store_part=STORE_IN_PIECES,
             larger=("return _mm256_max_{x}(a, b);",),
             where=("return _mm256_blendv_{x}(b, a, (vector)wanted);",),
             picked=AVX2_PICK,

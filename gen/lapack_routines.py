@@ -27,7 +27,7 @@ def lapack() -> list[Routine]:
     routines = [Routine(prefixed(stem), arguments, call, "info", 3, ("fortran",)) for stem, arguments, call in rows]
     swap = numbers("n", "index") + array("a", True) + numbers("lda k1 k2", "index") + pivots + numbers("incx", "index")
     call = "swap_rows(&(view){a, k2, n, 1, lda, false}, ipiv, (span){k1 - 1, k2}, incx)"
-    return [*routines, Routine(prefixed("laswp"), swap, call, level=1, doors=("fortran",))]
+    return [*routines, Routine(prefixed("laswp"), swap, call, level=1, interfaces=("fortran",))]
 
 
 LAPACK_ROUTINES = lapack()

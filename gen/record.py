@@ -1,15 +1,17 @@
 """Reads a tuning record, and says what is wrong with one that cannot be used."""
 
+import contextlib
 import json
 from pathlib import Path
 from typing import Any
 
 from .code import Code
 from .isa import INSTRUCTION_SETS, PRECISIONS, Target
-from .settings import fault
+from .plans import cost_fault, entry_fault
+from .settings import SETTINGS, fault
 
 FORMAT = "attune-record"
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 64 << 20
 
 
@@ -31,6 +33,22 @@ def parse(path: Path) -> object:
         raise RecordError(path, f"is damaged, or is not JSON: {error}") from error
 
 
+def migrate(record: dict[str, Any]) -> None:
+    """Gives a record of format 1 the keys of format 2. Settings that plans have replaced move to `retired`."""
+    record.update(costs={p: {} for p in PRECISIONS}, plans={p: [] for p in PRECISIONS}, retired={}, fresh=[])
+    for letter in PRECISIONS:
+        values = record["winners"][letter]
+        record["retired"][letter] = {name: values.pop(name) for name in [*values] if name not in SETTINGS}
+    with contextlib.suppress(LookupError, TypeError):  # the library needs none of this, and the report says what is missing
+        search = record["search"]
+        search["classes"] = []
+        record["fresh"] = [
+            {"precision": row["precision"], "family": row["workload"], "gain": row["gain"]}
+            for row in search["candidates"]
+            if row["stage"] == "confirmation" and "gain" in row and not search["reverted"][row["precision"]]
+        ]
+
+
 def read_record(path: Path) -> dict[str, Any]:
     record = parse(path)
     if not isinstance(record, dict) or record.get("format") != FORMAT:
@@ -39,18 +57,32 @@ def read_record(path: Path) -> dict[str, Any]:
         raise RecordError(
             path, f"is damaged: its version is {json.dumps(record.get('version'))[:40]}, not a whole number"
         )
-    if record["version"] != VERSION:
-        raise RecordError(path, f"has format version {record.get('version')}, and this release reads {VERSION}")
+    if not 1 <= record["version"] <= VERSION:
+        raise RecordError(path, f"has format version {record.get('version')}, and this release reads up to {VERSION}")
     isa, winners = record.get("isa"), record.get("winners")
     if not isinstance(isa, str) or isa not in INSTRUCTION_SETS:
         raise RecordError(path, f"is for the instruction set {isa!r}, which this release does not know")
-    for letter, precision in PRECISIONS.items():
+    for letter in PRECISIONS:
         values = winners.get(letter) if isinstance(winners, dict) else None
         if not isinstance(values, dict):
             raise RecordError(path, f"is damaged: it has no winners for precision {letter}")
-        if cause := fault(Target(INSTRUCTION_SETS[isa], precision), values):
+    if record["version"] == 1:
+        migrate(record)
+    for letter, precision in PRECISIONS.items():
+        costs, plans = (part.get(letter) if isinstance(part := record.get(key), dict) else None for key in ("costs", "plans"))
+        causes = [fault(Target(INSTRUCTION_SETS[isa], precision), record["winners"][letter]), cost_fault(costs)]
+        causes += map(entry_fault, plans) if isinstance(plans, list) else ["there is no list of plans"]
+        if cause := next(filter(None, causes), None):
             raise RecordError(path, f"is damaged: in precision {letter}, {cause}")
     return record
+
+
+def migration_note(record: dict[str, Any]) -> str:
+    retired = record["retired"]["d"] if record["version"] == 1 else {}
+    return bool(retired) * (
+        f"This record has format 1. Its tile, blocks and thread thresholds apply, but the planner has replaced "
+        f"{', '.join(retired)}. Run make tune for measured plans."
+    )
 
 
 def provenance_source(isa: str, record: dict[str, Any] | None) -> str:

@@ -1,4 +1,4 @@
-"""The table of routines from which every front and header is written."""
+"""The table of routines from which every entry point and header is written."""
 
 from .arguments import (
     ALPHA,
@@ -129,7 +129,7 @@ def level3() -> list[Routine]:
     strided = BOTH_TRANS + sizes("m n k") + product_operands("m", stride=True) + sizes("batch_size")
     strides = "stridea, strideb, stridec, nullptr, nullptr, nullptr"
     batch = f"&(batch){{general_product(alpha, A, B, beta, C), batch_size, {strides}}}"
-    routines = [GEMM, Routine(prefixed("gemm_batch_strided"), strided, f"multiply_batch({batch})", doors=("cblas",))]
+    routines = [GEMM, Routine(prefixed("gemm_batch_strided"), strided, f"multiply_batch({batch})", interfaces=("cblas",))]
     for stem in ("gemmtr", "gemmt"):
         arguments = UPLO + BOTH_TRANS + sizes("n k") + product_operands("n")
         routines.append(Routine(prefixed(stem), arguments, "gemmt(uplo, alpha, A, B, beta, C)"))

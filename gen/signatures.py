@@ -15,9 +15,9 @@ class Width(NamedTuple):
 WIDTHS = (Width("", "int"), Width("_64", "int64_t"))
 
 
-class Front(NamedTuple):
+class EntryPoint(NamedTuple):
     symbol: str
-    door: str
+    interface: str
     width: Width
     returns: str
     parameters: list[str]
@@ -62,24 +62,24 @@ def unzipped(pairs: list[tuple[str, str]]) -> tuple[list[str], list[str]]:
     return [first for first, _ in pairs], [second for _, second in pairs]
 
 
-def fortran_fronts(routine: Routine, precision: Precision, width: Width) -> Iterator[Front]:
+def fortran_entry_points(routine: Routine, precision: Precision, width: Width) -> Iterator[EntryPoint]:
     name, result = routine.names[precision.letter], c_type(routine.returns, precision, width)
     parameters, decoded = unzipped([fortran_parameter(a, precision, width) for a in routine.arguments])
     if result == "info":
         parameters.append(f"{width.integer} *info")
-        yield Front(
+        yield EntryPoint(
             f"{name}{width.suffix}_", "fortran", width, "void", parameters, decoded, f"*info = ({width.integer}){{}};"
         )
         return
-    yield Front(f"{name}{width.suffix}_", "fortran", width, result, parameters, decoded, f"return ({result}){{}};")
+    yield EntryPoint(f"{name}{width.suffix}_", "fortran", width, result, parameters, decoded, f"return ({result}){{}};")
     if result != "void":  # the reference's subroutine form of each function
         parameters = [*parameters, f"{result} *result"]
-        yield Front(
+        yield EntryPoint(
             f"{name}sub{width.suffix}_", "fortran", width, "void", parameters, decoded, f"*result = ({result}){{}};"
         )
 
 
-def cblas_front(routine: Routine, precision: Precision, width: Width) -> Front:
+def cblas_entry_point(routine: Routine, precision: Precision, width: Width) -> EntryPoint:
     name, result = routine.names[precision.letter], c_type(routine.returns, precision, width)
     parameters, decoded = unzipped([cblas_parameter(a, precision, width) for a in routine.arguments])
     delivery = "return {};"
@@ -90,15 +90,15 @@ def cblas_front(routine: Routine, precision: Precision, width: Width) -> Front:
     elif routine.returns == "scalar" and precision.parts == 2:
         name, result, delivery = f"{name}_sub", "void", "*(scalar *)result = {};"
         parameters.append("void *result")
-    return Front(f"cblas_{name}{width.suffix}", "cblas", width, result, parameters, decoded, delivery)
+    return EntryPoint(f"cblas_{name}{width.suffix}", "cblas", width, result, parameters, decoded, delivery)
 
 
-def fronts_of(routine: Routine, precision: Precision) -> Iterator[Front]:
+def entry_points_of(routine: Routine, precision: Precision) -> Iterator[EntryPoint]:
     for width in WIDTHS if precision.letter in routine.names else ():
-        if "fortran" in routine.doors:
-            yield from fortran_fronts(routine, precision, width)
-        if "cblas" in routine.doors:
-            yield cblas_front(routine, precision, width)
+        if "fortran" in routine.interfaces:
+            yield from fortran_entry_points(routine, precision, width)
+        if "cblas" in routine.interfaces:
+            yield cblas_entry_point(routine, precision, width)
 
 
 def grouped_gemm_parameters(gemm: Routine, precision: Precision, width: Width) -> list[str]:

@@ -37,9 +37,13 @@ class Tile:
         self.sums = [(v, j) for j in range(columns) for v in range(vectors)]
         self.results = self.sums
         self.masks: dict[tuple[int, int], str] = {}  # for the results that are not whole vectors
+        self.overlaps = False  # the last vector ends on the last row, and repeats some of the one before it
+
+    def offset(self, v: int) -> str:
+        return " + last_row" if self.overlaps and v == self.vectors - 1 else plus(v, "WIDTH")
 
     def define(self, name: str, *steps: Callable[[], None], repeated: bool = False) -> None:
-        """A repeated tile goes on to its neighbours on the right, as many as the job says."""
+        """A repeated tile goes on to its neighbours, as many as the job says."""
         code = self.code
         parameters = "const tile_job *job, const void *a_start, const void *b_start, void *c_start, index_t rows"
         code.add("")
@@ -55,10 +59,8 @@ class Tile:
             for step in steps:
                 step()
             if repeated:
-                code.add(
-                    "if (more == 0) break;",
-                    f"b_start = (const scalar *)b_start + {self.columns} * b_next, c_start = at + c_next;",
-                )
+                code.add("if (more == 0) break;", "c_start = (scalar *)c_start + job->c_move;")
+                code.add(*(f"{x}_start = (const scalar *){x}_start + job->{x}_move;" for x in "ab"))
 
     def each_result(self, statement: Callable[[int, int], str]) -> None:
         self.code.flow(statement(v, j) for v, j in self.results)
@@ -73,17 +75,25 @@ class Tile:
             self.code.flow(statement(v, j) for v, column in self.results if column == j)
 
     def load_c(self, v: int, j: int) -> str:
-        place, mask = "at" + plus(v, "WIDTH"), self.masks.get((v, j))
+        place, mask = "at" + self.offset(v), self.masks.get((v, j))
         return f"load_part({place}, {mask})" if mask else f"load({place})"
 
     def store_c(self, v: int, j: int) -> str:
-        place, mask = "at" + plus(v, "WIDTH"), self.masks.get((v, j))
+        place, mask = "at" + self.offset(v), self.masks.get((v, j))
         return f"store_part({place}, {mask}, c{v}{j});" if mask else f"store({place}, c{v}{j});"
 
     def rank_one_update(self, from_a: Iterable[str], from_b: Callable[[str], str], s: str = "s") -> None:
         self.code.listed("const vector ", (f"a{v} = {load}" for v, load in enumerate(from_a)), ";")
         for j in range(self.columns):
             place = ("b" if j < NEAR_COLUMNS else "b_far") + plus(j % NEAR_COLUMNS, "b_next")
+            if self.target.precision.parts == 2 and from_b(place).startswith("spread"):
+                # One part at a time, so that both need not be in registers at once.
+                for part, name in enumerate(("re", "im")):
+                    self.code.add(f"const vector b{j}_{name} = splat(((const real *)({place}))[{part}]);")
+                    sums = [f"{s}{v}{j}.{name}" for v in range(self.vectors)]
+                    self.code.flow(f"{own} = fused(a{v}, b{j}_{name}, {own});" for v, own in enumerate(sums))
+                    self.code.flow(f"SETTLE_VECTOR({own});" for own in sums)
+                continue
             self.code.add(f"const factor b{j} = {from_b(place)};")
             self.code.flow(f"{s}{v}{j} = add_product({s}{v}{j}, a{v}, b{j});" for v in range(self.vectors))
             self.code.flow(f"SETTLE({s}{v}{j});" for v in range(self.vectors))
@@ -92,7 +102,7 @@ class Tile:
         self.code.add(f"a += {a_step}, b += {b_step}{f', b_far += {b_step}' if self.columns > NEAR_COLUMNS else ''};")
 
     def outer_step(self, ragged: bool, a_step: str, sums: str = "s") -> None:
-        loads = [f"load_once(a{plus(v, 'WIDTH')})" for v in range(self.vectors)]
+        loads = [f"load_once(a{self.offset(v)})" for v in range(self.vectors)]
         if ragged:
             loads[-1] = f"load_part(a{plus(self.vectors - 1, 'WIDTH')}, last)"
         self.rank_one_update(loads, lambda place: f"spread({place})", sums)
@@ -104,28 +114,32 @@ class Tile:
         if self.columns > 1:
             self.code.add("const index_t c_next = job->c_next;")
 
-    def strided_loop(self, split: bool = False) -> None:
+    def strided_loop(self, split: bool = False, may_overlap: bool = True) -> None:
         code = self.code
+        self.overlaps = may_overlap and self.vectors > 1 and not self.target.isa.free_masks
+        ragged = not self.overlaps
         code.add(
             "const index_t a_step = job->a_step, b_step = job->b_step;",
-            f"const lane_mask last = first_scalars(rows - {self.vectors - 1} * WIDTH);",
+            f"const lane_mask last = first_scalars(rows - {self.vectors - 1} * WIDTH);"
+            if ragged
+            else "const index_t last_row = rows - WIDTH;",
             "index_t left = job->depth;",
         )
-        self.masks = {(self.vectors - 1, j): "last" for j in range(self.columns)}
+        self.masks = {(self.vectors - 1, j): "last" for j in range(self.columns) if ragged}
         sets = "stuv"[: BUSY_SUMS // (len(self.sums) * self.target.precision.parts)] if split else "s"
         if split:
             code.listed("sum ", (f"{s}{v}{j} = NO_SUM" for s in sets[1:] for v, j in self.sums), ";")
             with code.block(f"for (; left >= {len(sets)}; left -= {len(sets)})"):
                 for s in sets:
                     with code.block(""):
-                        self.outer_step(True, "a_step", s)
+                        self.outer_step(ragged, "a_step", s)
         loop = "for (; left > 0; left--)"
-        if not self.target.isa.free_masks:
+        if ragged and not self.target.isa.free_masks:
             with code.block(f"if (all_lanes(last)) {loop}"):
                 self.outer_step(False, "a_step")
             loop = f"else {loop}"
         with code.block(loop):
-            self.outer_step(True, "a_step")
+            self.outer_step(ragged, "a_step")
         self.totals()
         code.flow(f"c{v}{j} += total({s}{v}{j}, conjugation);" for s in sets[1:] for v, j in self.sums)
 
@@ -137,13 +151,13 @@ class Tile:
             for step in range(unroll):
                 with code.block(""):
                     if step % 2 == 0:
-                        code.add("walk_on(&ahead);")
+                        code.add("fetch_next(&ahead);")
                     lines = range(-step * step_bytes % CACHE_LINE, step_bytes, CACHE_LINE) if prefetch else ()
                     code.flow(f"fetch(a, {prefetch * step_bytes + offset});" for offset in lines)
                     self.outer_step(False, height)
 
         code.add("(void)rows;", "const index_t b_step = job->b_step;", "index_t left = job->depth;")
-        code.add("walk ahead = job->ahead;")
+        code.add("prefetcher ahead = job->ahead;")
         code.add("/* C arrives a column at a time, behind the arithmetic. */")
         with code.block(f"for (index_t j = 0; j < {self.columns} && left >= {unroll}; j++, left -= {unroll})"):
             offsets = [*range(0, step_bytes, CACHE_LINE), step_bytes - 1]
@@ -180,6 +194,7 @@ class Tile:
         self.code.add("const short_mask *keep = stored_lanes(job);")
         last = max(v for v, _ in self.results)
         self.masks = {(v, j): f"keep[{j} - {v} * WIDTH]" + " & last" * (v == last) for v, j in self.results}
+        self.masks |= {(last, j): f"keep[{j} - last_row]" for j in range(self.columns) if self.overlaps}
 
     def scale_by_alpha(self) -> None:
         with self.code.block("if (job->alpha != 1)"):
@@ -260,7 +275,7 @@ KINDS: dict[str, Callable[[Tile], list[Callable[[], None]]]] = {
     "diagonal": lambda tile: [tile.strided_loop, tile.mask_to_triangle, tile.scale_and_store],
     "solve": lambda tile: [tile.strided_loop, tile.solve_and_store],
     "triangle": lambda tile: [tile.strided_loop, tile.add_triangle_and_store],
-    "factor": lambda tile: [tile.strided_loop, tile.factor_and_store],
+    "factor": lambda tile: [lambda: tile.strided_loop(may_overlap=False), tile.factor_and_store],
     "dot": lambda tile: [tile.dot_loop, tile.mask_to_triangle, tile.scale_and_store],
     "split": lambda tile: [lambda: tile.strided_loop(split=True), tile.mask_to_triangle, tile.scale_and_store],
 }
@@ -281,7 +296,7 @@ def family_source(target: Target, kind: str) -> str:
     for vectors in heights:
         for columns, name in enumerate(names[vectors], 1):
             tile = Tile(code, target, vectors, columns)
-            tile.define(name, *KINDS[kind](tile), repeated=kind == "product" and columns == widest[vectors])
+            tile.define(name, *KINDS[kind](tile), repeated=kind == "product")
     code.add("")
     with code.block(f"const tile_family {kind}_tiles =", "};"):
         code.add(f".widest = {{{', '.join(map(str, widest.values()))}}},")

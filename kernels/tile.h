@@ -6,16 +6,16 @@
 
 INTERNAL extern tuning tuned TYPED(tuned);
 
-/* Fetches a line at a time into the second level of cache: `step` bytes on, but `jump` after every WALK_RUN lines. */
-constexpr int WALK_RUN = MOST_COLUMNS;
+/* Fetches a line at a time into the second level of cache: `step` bytes on, but `jump` after every FETCH_RUN lines. */
+constexpr int FETCH_RUN = MOST_COLUMNS;
 typedef struct {
     uintptr_t at;
     index_t step, jump, done;
-} walk;
+} prefetcher;
 
-INLINE void walk_on(walk *w) {
+INLINE void fetch_next(prefetcher *w) {
     fetch_to_second_level(w->at);
-    w->at += ++w->done & (WALK_RUN - 1) ? w->step : w->jump;
+    w->at += ++w->done & (FETCH_RUN - 1) ? w->step : w->jump;
 }
 
 /* What neighbouring tiles have in common. A `step` moves along k, a `next` to the next column. */
@@ -29,8 +29,9 @@ struct tile_job {
     index_t diagonal_row; /* where the diagonal crosses the tile's first column; may lie outside the tile */
     scalar *diagonal; /* a triangle tile reads T's; a solve tile reads its reciprocals, and a factor tile writes them */
     index_t *failed;  /* factor tiles: gets the 1-based column whose pivot is not positive */
-    index_t more;     /* the widest product tiles: how many more times to run, each further to the right */
-    walk ahead;       /* packed tiles: a line for every two steps of k */
+    index_t more;     /* product tiles: how many more times to run, with the operands moved on by the next three */
+    index_t a_move, b_move, c_move;
+    prefetcher ahead;       /* packed tiles: a line for every two steps of k */
 };
 
 /* shapes[v - 1][c - 1] is v vectors (for dot tiles, v rows) by c columns, for c <= widest[v - 1]. */
@@ -45,11 +46,6 @@ INTERNAL extern const tile_family product_tiles TYPED(product_tiles), diagonal_t
 constexpr int STRIP_VECTORS = TALLEST < 3 ? TALLEST : REGISTERS > 16 ? 3 : 2;
 
 INLINE index_t vectors_for(index_t rows) { return (index_t)((uint64_t)(rows + WIDTH - 1) / WIDTH); }
-
-/* In vectors. A few rows take a single tile. */
-INLINE index_t tile_height(index_t rows, index_t usual) {
-    return vectors_for(rows) <= TALLEST ? vectors_for(rows) : usual;
-}
 
 /* The compiler cannot see through this. Otherwise it works out every address of a tile at once, and spills them. */
 INLINE scalar *hidden(const scalar *p) {

@@ -1,6 +1,6 @@
 /* What the tuner chooses, for each precision. gen/settings.py defines the settings and writes the values. */
 #pragma once
-#include "base.h"
+#include "plan/plan.h"
 #include "settings.h"
 
 typedef struct tile_job tile_job;
@@ -11,6 +11,9 @@ typedef struct {
     EACH_SETTING(DECLARE_SETTING)
 #undef DECLARE_SETTING
     tile *packed_tile;
+    index_t costs[COSTS]; /* in picoseconds */
+    const measured_class *measured;
+    index_t measured_count;
 } tuning;
 
 /* The library only reads these. The tuner and the tests link its objects, and assign to them. */

@@ -3,10 +3,10 @@
 LIBRARY_TESTS = $(filter-out check,$(basename $(notdir $(wildcard $(srcdir)/tests/library/*.c))))
 $(foreach p,$(PRECISIONS),$(eval $(call typed_rule,tests/library,$p)))
 
-build/gen/doors.stamp: $(srcdir)/tests/doors.py $(GENERATOR)
+build/gen/interfaces.stamp: $(srcdir)/tests/interfaces.py $(GENERATOR)
 	$(call announce,generate) PYTHONPATH=$(srcdir) $(PYTHON) -B $< build/gen && touch $@
-$(call each_precision,build/gen,doors,.h): build/gen/doors.stamp ;
-$(call each_precision,build/obj/tests/library,$(LIBRARY_TESTS),.o): | build/gen/doors.stamp
+$(call each_precision,build/gen,interfaces,.h): build/gen/interfaces.stamp ;
+$(call each_precision,build/obj/tests/library,$(LIBRARY_TESTS),.o): | build/gen/interfaces.stamp
 
 # These link the library's own objects, so that they can force its settings.
 build/tests/library-%: $(foreach name,$(LIBRARY_TESTS),build/obj/tests/library/%/$(name).o) \

@@ -1,6 +1,6 @@
 # liblapack.so.3: our routines, and all the others from the reference archive. Without one there is no library.
 
-LAPACK_OBJECTS = $(filter-out %/blas_fronts.o %/interface.o %/provenance.o,$(CORE_OBJECTS) $(TUNED_OBJECTS)) \
+LAPACK_OBJECTS = $(filter-out %/blas_entry_points.o %/interface.o %/provenance.o,$(CORE_OBJECTS) $(TUNED_OBJECTS)) \
     build/obj/kernels/crossover.o
 OWN_LAPACK = potrf|potrs|posv|potri|getrf|getrs|gesv|getri|trtri|lauum|laswp
 

@@ -2,10 +2,10 @@
 
 stems = $(patsubst $(srcdir)/$1/%.c,%,$(wildcard $(addprefix $(srcdir)/$1/,$2)))
 HEADERS = $(addprefix build/include/,attune.h attune_fortran.h cblas.h)
-TYPED = $(call stems,kernels,level?/*.c lapack/*.c)
+TYPED = $(call stems,kernels,level?/*.c lapack/*.c plan/*.c)
 RUNTIME = $(call stems,kernels,runtime/*.c)
 GENERATED = solve_tiles triangle_tiles diagonal_tiles product_tiles factor_tiles dot_tiles split_tiles \
-    blas_fronts lapack_fronts
+    blas_entry_points lapack_entry_points
 each_precision = $(foreach p,$(PRECISIONS),$(foreach name,$2,$1/$p/$(name)$3))
 
 # All that does not depend on tuning, and all that does.
@@ -48,8 +48,8 @@ build/gen/tuned.from: FORCE
 build/gen/tuned.stamp: $(GENERATOR) build/flags build/gen/tuned.from
 	$(call announce,generate) $(GENERATE) --caches=$(CACHES) $(RECORD:%=--record=%) --out=build/gen tuned && touch $@
 
-$(call each_precision,build/gen,$(GENERATED) defaults,.c) $(call each_precision,build/gen,vector,.h) \
-    build/gen/settings.h build/gen/instruction_sets.h build/include/cblas.h build/include/attune_fortran.h: build/gen/sources.stamp ;
+$(call each_precision,build/gen,$(GENERATED),.c) $(call each_precision,build/gen,vector,.h) \
+    build/gen/signatures.c build/gen/settings.h build/gen/plans.h build/gen/instruction_sets.h build/include/cblas.h build/include/attune_fortran.h: build/gen/sources.stamp ;
 $(call each_precision,build/gen,tuned,.c) build/gen/provenance.c: build/gen/tuned.stamp ;
 
 # $1 is a folder of sources that are compiled once for each precision, and $2 the precision.
@@ -62,8 +62,8 @@ $(foreach p,$(PRECISIONS),$(eval $(call typed_rule,kernels,$p)))
 build/obj/gen/%.o: build/gen/%.c build/flags | build/gen/sources.stamp
 	$(call compile,$(call typed_flags,$(*D)))
 
-build/obj/gen/provenance.o: build/gen/provenance.c build/flags
-	$(call compile)
+build/obj/gen/provenance.o build/obj/gen/signatures.o: build/obj/gen/%.o: build/gen/%.c build/flags
+	$(call compile,-iquote $(srcdir)/tune)
 
 build/obj/%.o: $(srcdir)/%.c build/flags | build/gen/sources.stamp
 	$(call compile,$(OWN_FLAGS))

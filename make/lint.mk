@@ -8,7 +8,7 @@ TIDY = clang-tidy-22 --quiet $(srcdir)/$* -- $(REQUIRED_FLAGS) $(INCLUDES) -Ibui
 .PHONY: tidy
 tidy: $(TYPED_SOURCES:%=tidy-typed/%) $(ONE_PRECISION:%=tidy-%) $(PLAIN_SOURCES:%=tidy-plain/%)
 
-tidy-typed/%: build/gen/sources.stamp build/gen/doors.stamp
+tidy-typed/%: build/gen/sources.stamp build/gen/interfaces.stamp
 	$(TIDY) $(call typed_flags,d)
 	$(TIDY) $(call typed_flags,c)
 

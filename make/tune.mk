@@ -12,7 +12,8 @@ build/obj/probe/%.o: OWN_FLAGS = $(PROBE_FLAGS)
 build/libexec/probe: $(call objects_of,probe,rates) $(RATE_OBJECTS) build/obj/support/json.o build/obj/kernels/runtime/guard.o
 	$(call link,$(PROBE_LIBS) -lm)
 
-TUNER_OBJECTS = $(call objects_of,tune,tunable) $(RATE_OBJECTS) $(call objects_of,support) build/obj/probe/topology.o
+TUNER_OBJECTS = $(call objects_of,tune,tunable) $(RATE_OBJECTS) $(call objects_of,support) build/obj/probe/topology.o \
+    build/obj/gen/signatures.o
 TUNER_LIBS = $(filter -lhwloc,$(PROBE_LIBS)) -ldl -lm
 build/libexec/tuner: $(TUNER_OBJECTS)
 	$(call link,$(TUNER_LIBS))
@@ -21,12 +22,20 @@ build/tune/libtunable.so: $(CORE_OBJECTS) $(call each_precision,build/obj/gen,de
     build/obj/gen/d/ladder.o $(KMEANS_OBJECTS)
 	$(call link,-shared $(LIBRARY_LIBS))
 
+# A tune starts from the model, or from the record that FROM names.
+build/gen/start.from: FORCE
+	$(call remember,$(if $(FROM),$(shell cksum <$(FROM))))
+
+build/gen/start.stamp: $(GENERATOR) build/flags build/gen/start.from
+	$(call announce,generate) $(GENERATE) --caches=$(CACHES) $(FROM:%=--record=%) --out=build/gen start && touch $@
+$(call each_precision,build/gen,defaults,.c): build/gen/start.stamp ;
+
 # The plain loops get the compiler's best effort.
 build/gen/d/ladder.c: build/gen/sources.stamp ;
 build/obj/gen/d/ladder.o: private REQUIRED_FLAGS += -O3 -ffp-contract=fast
 
-build/lib/attune-bench: $(call objects_of,tune/bench) $(addprefix build/obj/tune/,call.o process.o rivals.o signatures.o) \
-    build/obj/support/text.o
+build/lib/attune-bench: $(call objects_of,tune/bench) $(addprefix build/obj/tune/,call.o plan_text.o process.o rivals.o) \
+    build/obj/gen/signatures.o build/obj/support/text.o
 	$(call link,-ldl -lm)
 all: build/lib/attune-bench
 
@@ -67,7 +76,7 @@ tune-search: export ATTUNE_FLAGS = $(CFLAGS)
 tune-search:
 	@mkdir -p $(STAGED)
 	@MAKE=$(call quote,$(MAKE)) exec build/libexec/tuner $(BUDGET) $(SPENT) \
-	    "$(MACHINE) $$(cat build/flags $(sort $(SOURCES)) | cksum)" $(STAGED)/record.json
+	    "$(MACHINE) $$(cat build/flags build/gen/start.from $(sort $(SOURCES)) | cksum)" $(STAGED)/record.json
 
 # All that needs room on the disk comes first. The renames need none, and run in a session of their own, out of reach
 # of Ctrl-C or a kill. The record goes first, so that after a power cut make finishes the job.

@@ -88,7 +88,7 @@ class TakeAway(unittest.TestCase):
                 "kernel.c",
                 "-x",
                 "c",
-                PROGRAMS / "takeaway.inc",
+                PROGRAMS / "standalone.inc",
                 "-lm",
                 "-o",
                 "check",

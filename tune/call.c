@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "clock.h"
 #include "random.h"
@@ -19,6 +20,7 @@ typedef void fortran_routine(void *, void *, void *, void *, void *, void *, voi
 constexpr int MOST_ARGUMENTS = 16;
 constexpr int BATCH_BYTES = 16 << 10;
 constexpr int MOST_COPIES = 64;
+constexpr size_t PERIOD = 4099;
 
 typedef struct {
     void *data;
@@ -56,13 +58,15 @@ static void put(const prepared_call *c, void *data, size_t i, double value) {
     else ((double *)data)[i] = value;
 }
 
-static void swap_rows(const prepared_call *c, const operand *a, int first, int second) {
-    for (size_t column = 0; column < a->reals; column += (size_t)a->leading * c->parts)
-        for (int part = 0; part < c->parts; part++) {
-            const size_t x = column + (size_t)first * c->parts + part, y = column + (size_t)second * c->parts + part;
-            const double held = get(c, a->data, x);
-            put(c, a->data, x, get(c, a->data, y)), put(c, a->data, y, held);
+static void shuffle_rows(const prepared_call *c, const operand *a, int rows, uint64_t seed) {
+    const size_t element = real_bytes(c) * c->parts;
+    for (char *column = a->data; column < (char *)a->data + a->reals * real_bytes(c); column += a->leading * element) {
+        uint64_t same = seed;
+        for (int i = rows - 1; i > 0; i--) {
+            char held[2 * sizeof(double)], *x = column + i * element, *y = column + (size_t)(random_fraction(&same) * (i + 1)) * element;
+            memcpy(held, x, element), memmove(x, y, element), memcpy(y, held, element);
         }
+    }
 }
 
 static operand make_operand(const prepared_call *c, extent size, uint64_t seed) {
@@ -71,12 +75,15 @@ static operand make_operand(const prepared_call *c, extent size, uint64_t seed) 
     made.data = allocate(made.reals * real_bytes(c));
     /* Small entries around a strong real diagonal give a well conditioned, positive definite matrix. */
     const double spread = size.invertible ? 0.5 / sqrt(size.columns) : 1;
-    for (size_t i = 0; i < made.reals; i++) put(c, made.data, i, spread * (2 * random_fraction(&seed) - 1));
+    /* A long operand repeats itself, which is much quicker to make. */
+    const size_t drawn = made.reals < PERIOD ? made.reals : PERIOD, bytes = made.reals * real_bytes(c);
+    for (size_t i = 0; i < drawn; i++) put(c, made.data, i, spread * (2 * random_fraction(&seed) - 1));
+    for (size_t done = drawn * real_bytes(c), period = done; done < bytes; done += period)
+        memcpy((char *)made.data + done, made.data, bytes - done < period ? bytes - done : period);
     for (int j = 0; size.invertible && j < size.rows && j < size.columns; j++)
         for (int part = 0; part < c->parts; part++)
             put(c, made.data, ((size_t)j * made.leading + j) * c->parts + part, part ? 0 : 2 + random_fraction(&seed));
-    for (int i = size.rows - 1; size.shuffled && i > 0; i--)
-        swap_rows(c, &made, i, (int)(next_random(&seed) % (i + 1)));
+    if (size.shuffled) shuffle_rows(c, &made, size.rows, seed);
     return made;
 }
 
@@ -102,23 +109,49 @@ static void list_arguments(prepared_call *c, const char *letters) {
 
 double call_flops(const call *shape) { return describe_call(shape).flops * (strchr("cz", shape->routine[0]) ? 4 : 1); }
 
-prepared_call *prepare_call(void *library, const call *shape, const char *suffix) {
+static prepared_call *begin_call(void *library, const call *shape, const char *suffix) {
     char symbol[64];
     snprintf(symbol, sizeof symbol, "%s_%s", shape->routine, suffix);
-    const signature wanted = describe_call(shape);
     void *routine = dlsym(library, symbol);
-    if (!routine || !wanted.arguments) return nullptr;
+    if (!routine || !describe_call(shape).arguments) return nullptr;
 
     prepared_call *c = allocate(sizeof *c);
-    *c = (prepared_call){.shape = *shape, .routine = (fortran_routine *)routine, .unit = 1};
+    *c = (prepared_call){.shape = *shape, .routine = (fortran_routine *)routine, .unit = 1, .output_argument = MOST_ARGUMENTS - 1};
     c->single = strchr("sc", shape->routine[0]);
     c->parts = strchr("cz", shape->routine[0]) ? 2 : 1;
     put(c, c->alpha, 0, 1), put(c, c->beta, 0, 1);
+    c->pivots = allocate(sizeof(int) * shape->n);
+    return c;
+}
+
+static inline void make_call(const prepared_call *c) {
+    void *const *a = c->arguments;
+    c->routine(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13], a[14], a[15]);
+}
+
+void call_on_zeros(void *library, const call *shape) {
+    prepared_call *c = begin_call(library, shape, "");
+    if (!c) errx(1, "the library has no %s", shape->routine);
+    const signature wanted = describe_call(shape);
+    for (int i = 0; i < OPERANDS; i++) {
+        const extent size = wanted.operands[i];
+        const size_t bytes = (size_t)size.rows * size.columns * c->parts * real_bytes(c) + 1;
+        void *zeros = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (zeros == MAP_FAILED) errx(1, "no operand can be as large as %d x %d", size.rows, size.columns);
+        c->operands[i] = (operand){zeros, size.rows ? size.rows : 1, 0};
+    }
+    list_arguments(c, wanted.arguments), make_call(c);
+    free(c->pivots), free(c);
+}
+
+prepared_call *prepare_call(void *library, const call *shape, const char *suffix) {
+    prepared_call *c = begin_call(library, shape, suffix);
+    if (!c) return nullptr;
+    const signature wanted = describe_call(shape);
     for (int i = 0; i < OPERANDS; i++) c->operands[i] = make_operand(c, wanted.operands[i], i);
     c->output_bytes = c->operands[OUTPUT].reals * real_bytes(c);
     c->copies = (int)fmin(MOST_COPIES, 1 + BATCH_BYTES / (1.0 + (double)c->output_bytes));
     c->outputs = allocate(c->output_bytes * c->copies);
-    c->pivots = allocate(sizeof(int) * shape->n);
     list_arguments(c, wanted.arguments);
     return c;
 }
@@ -138,8 +171,7 @@ double time_call(prepared_call *ready, double seconds) {
         int calls = 0;
         do {
             a[ready->output_argument] = ready->outputs + calls * ready->output_bytes;
-            ready->routine(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13],
-                           a[14], a[15]);
+            make_call(ready);
         } while (++calls < ready->copies);
         const double finish = now();
         best = fmin(best, (finish - start) / calls);

@@ -18,6 +18,9 @@ double call_flops(const call *shape);
 prepared_call *prepare_call(void *library, const call *shape, const char *suffix);
 void free_call(prepared_call *ready);
 
+/* Makes the call once, on operands that take no memory until they are touched. */
+void call_on_zeros(void *library, const call *shape);
+
 /* The best time for one call, from repeating it for about `seconds`, and at least once. */
 double time_call(prepared_call *ready, double seconds);
 

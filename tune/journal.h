@@ -1,8 +1,7 @@
-/* Keeps finished trials on disk, so that an interrupted tune resumes. */
+/* Keeps the search on disk after each step, so that an interrupted tune resumes. */
 #pragma once
-#include "trial.h"
+#include <stddef.h>
 
-/* Returns how many trials an earlier run left. One with another fingerprint is discarded, with all it compiled. */
-int open_journal(const char *fingerprint);
-const trial *recall_trial(const question *asked);
-void journal_trial(const trial *finished);
+/* True if an earlier run left its state. One with another fingerprint is discarded, with all it compiled. */
+bool open_journal(const char *fingerprint, void *state, size_t bytes);
+void write_journal(const void *state, size_t bytes);

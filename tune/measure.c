@@ -41,11 +41,6 @@ static double take(job *j, void *library, const char *suffix, const char *versio
     return wanted.seconds;
 }
 
-static void use_variant(int precision, const variant *settings) {
-    const tuning loaded = load_variant(precision, settings);
-    apply_tuning(precision, &loaded);
-}
-
 static const char *const routines[][2] = {
     {"gemm", "NN"}, {"trsm", "LLNN"}, {"syrk", "LN"}, {"potrf", "L"}, {"getrf", ""}};
 
@@ -66,7 +61,7 @@ static void measure_sizes(void *state) {
     use_threads(1);
     for (int p = 0; p < PRECISIONS; p++) {
         j->found.peak_gflops[p] = strchr("sc", PRECISION_LETTERS[p]) ? attune_s_peak_gflops() : attune_d_peak_gflops();
-        use_variant(p, &j->searched->winners[p]);
+        use_findings(j->searched, p);
         sweep_sizes(j, tunable_library(), PRECISION_LETTERS[p], p == 0 ? COUNT(routines) : 1, "Attune");
     }
 }
@@ -81,7 +76,7 @@ static void measure_rival(void *state) {
 static void measure_threads_and_memory(void *state) {
     job *j = state;
     void *library = tunable_library();
-    use_variant(0, &j->searched->winners[0]), use_variant(1, &j->searched->winners[1]);
+    use_findings(j->searched, 0), use_findings(j->searched, 1);
     const int most = ((int (*)(void))dlsym(library, "attune_get_num_threads"))();
     use_threads(1);
     take(j, library, "", "Attune", (sample){"kmeans", "", {"skmeans", "", 16, 200000, 64, 0}, 1, 0, 0});
@@ -103,11 +98,12 @@ static void measure_ladder(void *state) {
     const char *const loops[] = {"ijk", "ikj", "jik", "jki", "kij", "kji", "blocked"};
     use_threads(1);
     for (size_t i = 0; i < COUNT(loops); i++) take(j, library, loops[i], loops[i], rung);
-    variant tiles_alone = default_variant(0);
-    const setting unlimited[] = {SET_block_depth, SET_block_rows, SET_pack_a, SET_pack_split_a, SET_pack_colliding_a};
-    for (size_t i = 0; i < COUNT(unlimited); i++) tiles_alone = with_setting(tiles_alone, unlimited[i], INT32_MAX);
-    use_variant(0, &tiles_alone), take(j, library, "", "register tiles", rung);
-    use_variant(0, &j->searched->winners[0]), take(j, library, "", "tuned", rung);
+    use_findings(j->searched, 0);
+    tuning *live = live_tuning(0);
+    live->block_depth = LARGEST_block_depth, live->block_rows = LARGEST_block_rows;
+    planner_of(0)->force((problem){OP_PRODUCT, 0, {500, 500, 500}}, (plan){BLOCKED, live->tile_vectors, 0, 0});
+    take(j, library, "", "register tiles", rung);
+    use_findings(j->searched, 0), take(j, library, "", "tuned", rung);
     for (int i = 0; i < 4; i++)
         take(j, library, i % 2 ? "" : "unblocked", i % 2 ? "blocked" : "unblocked",
              (sample){"ladder", "", square('d', i < 2 ? "getrf" : "potrf", "U", 500), 1, 0, 0});

@@ -6,10 +6,12 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "classes.h"
 #include "instruction_sets.h"
+#include "plan_text.h"
 #include "progress.h"
 
-constexpr int FORMAT_VERSION = 1;
+constexpr int FORMAT_VERSION = 2;
 
 static const char *letter(int precision) { return (const char *[]){"d", "s", "z", "c"}[precision]; }
 
@@ -33,13 +35,14 @@ static void write_identity(json *out) {
 static void write_trial(json *out, const trial *t) {
     const question *asked = &t->asked;
     json_row(out, nullptr);
-    json_text(out, "stage", asked->stage < stage_count ? stages[asked->stage].name : "confirmation");
+    json_text(out, "stage", asked->shapes == SEARCH_SHAPES ? stages[asked->stage].name : "confirmation");
     json_text(out, "precision", letter(asked->precision));
     json_text(out, "workload", family_name(asked->kind));
     json_object(out, "changes");
     write_settings(out, &asked->candidate, &asked->incumbent);
     json_end(out);
     json_text(out, "verdict", verdict_names[t->found]);
+    if (asked->shapes == FRESH_SHAPES) json_boolean(out, "kept", t->kept);
     if (t->found <= SLOWER) {
         json_number(out, "seconds", t->candidate_seconds);
         json_number(out, "incumbent_seconds", t->incumbent_seconds);
@@ -51,6 +54,73 @@ static void write_trial(json *out, const trial *t) {
     json_end(out);
 }
 
+static void write_names(json *out, const char *key, unsigned bits, const char *const *names) {
+    json_list(out, key);
+    for (int bit = 0; bits >> bit; bit++)
+        if (bits >> bit & 1) json_text(out, nullptr, names[bit]);
+    json_end(out);
+}
+
+static void write_class(json *out, const measured_class *c, double gain) {
+    json_row(out, nullptr);
+    json_text(out, "operation", operation_names[c->op]), write_names(out, "layout", c->layout, layout_names);
+    json_list(out, "sizes");
+    for (int d = 0; d < 3; d++)
+        json_list(out, nullptr), json_integer(out, nullptr, c->least[d]), json_integer(out, nullptr, c->most[d]), json_end(out);
+    json_end(out);
+    json_object(out, "plan");
+    json_text(out, "method", method_names[c->winner.way]), json_integer(out, "height", c->winner.height);
+    write_names(out, "options", c->winner.options, option_names), json_integer(out, "block", c->winner.block * BLOCK_UNIT);
+    json_end(out);
+    json_number(out, "gain", round(1000 * gain) / 1000);
+    json_end(out);
+}
+
+static void write_plans(json *out, const search *s) {
+    json_object(out, "costs");
+    for (int p = 0; p < PRECISIONS; p++) {
+        json_row(out, letter(p));
+        for (int c = 0; c < COSTS; c++) json_integer(out, cost_names[c], s->plans[p].costs[c]);
+        json_end(out);
+    }
+    json_end(out);
+    json_object(out, "plans");
+    for (int p = 0; p < PRECISIONS; p++) {
+        json_list(out, letter(p));
+        for (int i = 0; i < s->plans[p].count; i++) write_class(out, &s->plans[p].classes[i], s->plans[p].gains[i]);
+        json_end(out);
+    }
+    json_end(out);
+}
+
+static void write_class_outcomes(json *out, const search *s) {
+    const char *const names[CLASS_OUTCOMES] = {"sure", "upheld", "kept", "thrown_away", "failed", "not_visited"};
+    json_list(out, "classes");
+    for (int family = 0; family < class_family_count; family++)
+        for (int p = 0; p < PRECISIONS; p++) {
+            json_row(out, nullptr);
+            json_text(out, "family", class_family_name(family)), json_text(out, "precision", letter(p));
+            for (int o = 0; o < CLASS_OUTCOMES; o++) json_integer(out, names[o], s->plans[p].outcomes[family][o]);
+            json_end(out);
+        }
+    json_end(out);
+}
+
+static void write_fresh_shapes(json *out, const search *s) {
+    json_list(out, "fresh");
+    for (int p = 0; p < PRECISIONS; p++)
+        for (const fresh_shape *f = s->fresh[p].shapes; f < s->fresh[p].shapes + s->fresh[p].count; f++) {
+            json_row(out, nullptr);
+            json_text(out, "precision", letter(p)), json_text(out, "family", class_family_name(f->family));
+            json_text(out, "flags", f->shape.flags);
+            json_integer(out, "m", f->shape.m), json_integer(out, "n", f->shape.n), json_integer(out, "k", f->shape.k);
+            json_integer(out, "plans", f->plans), json_number(out, "gain", f->gain);
+            json_number(out, "regret_before", f->regret_before), json_number(out, "regret", f->regret_after);
+            json_end(out);
+        }
+    json_end(out);
+}
+
 static void write_search(json *out, const tune_run *run) {
     const search *s = &run->outcome;
     json_object(out, "search");
@@ -58,9 +128,10 @@ static void write_search(json *out, const tune_run *run) {
     json_number(out, "budget_seconds", run->budget_seconds);
     json_number(out, "seconds", round(seconds_spent()));
     json_integer(out, "untried", s->untried);
-    json_row(out, "reverted");
-    for (int p = 0; p < PRECISIONS; p++) json_boolean(out, letter(p), s->reverted[p]);
+    json_row(out, "fit_error");
+    for (int p = 0; p < PRECISIONS; p++) json_number(out, letter(p), s->plans[p].fit_error);
     json_end(out);
+    write_class_outcomes(out, s);
     json_list(out, "candidates");
     for (int i = 0; i < s->trial_count; i++) write_trial(out, &s->trials[i]);
     json_end(out);
@@ -104,10 +175,12 @@ void write_record(const char *path, const tune_run *run) {
         json_end(&out);
     }
     json_end(&out);
+    write_plans(&out, &run->outcome);
     char *probes = run->searched ? read_text("build/tune/probe.json") : nullptr;
     json_verbatim(&out, "probes", probes ? probes : "null");
     free(probes);
     write_search(&out, run);
+    write_fresh_shapes(&out, &run->outcome);
     write_speeds(&out, &run->speeds);
     json_end(&out);
     if (fflush(out.file) != 0 || ferror(out.file) || fsync(fileno(out.file)) != 0 || fclose(out.file) != 0)

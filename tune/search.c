@@ -2,108 +2,171 @@
 
 #include <err.h>
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
+#include "classes.h"
 #include "clock.h"
+#include "fit.h"
 #include "journal.h"
 #include "progress.h"
 
-#define CONFIRMATION_SHARE 0.11
-#define SECONDS_FOR_A_PASS 300 /* a longer budget goes round the stages again, from the winners so far */
-#define TOLERATED_LOSS 0.02
+/* Of the search's time; the stages of settings have the rest. */
+constexpr double FIRST_FIT_SHARE = 0.03;
+constexpr double SECOND_FIT_SHARE = 0.07;
+constexpr double CLASS_SHARE = 0.47;
+constexpr double REGRET_SHARE = 0.06;
 
-search start_search(void) {
-    search s = {0};
-    for (int p = 0; p < PRECISIONS; p++) s.winners[p] = default_variant(p);
-    return s;
-}
-
-/* nullptr when time has run out. */
-static const trial *ask(search *s, const question *asked, double seconds, double deadline) {
-    const trial *earlier = recall_trial(asked);
-    if (!earlier && now() >= deadline) {
-        s->untried++;
-        return nullptr;
+void start_search(search *s) {
+    for (int p = 0; p < PRECISIONS; p++) {
+        s->winners[p] = default_variant(p), s->plans[p].fit_error = NAN;
+        memcpy(s->plans[p].costs, default_tuning(p)->costs, sizeof s->plans[p].costs);
     }
-    if (!(s->trials = reallocarray(s->trials, s->trial_count + 1, sizeof *s->trials))) err(1, "out of memory");
-    trial *answer = &s->trials[s->trial_count++];
-    *answer = earlier ? *earlier : run_trial(asked, seconds, deadline);
-    if (!earlier) journal_trial(answer);
-    return answer;
 }
 
-static int candidates_for(const search *s, const knob *k, int precision, const model models[PRECISIONS],
-                          variant *found) {
-    return applies_to(k->timed_on, PRECISION_LETTERS[precision])
-               ? turn_knob(k, &s->winners[precision], &models[precision], found)
-               : 0;
+static void use_plans(const search *s, int p) { use_model(p, s->plans[p].costs, s->plans[p].classes, s->plans[p].count); }
+
+void use_findings(const search *s, int precision) {
+    use_plans(s, precision);
+    const tuning loaded = load_variant(precision, &s->winners[precision]);
+    apply_tuning(precision, &loaded);
 }
 
-static int count_candidates(const search *s, const stage *current, const model models[PRECISIONS]) {
-    variant unused[MOST_SHAPES];
-    int count = 0;
-    for (int k = 0; k < MOST_KNOBS; k++)
-        for (int p = 0; p < PRECISIONS; p++) count += candidates_for(s, &current->knobs[k], p, models, unused);
-    return count;
+/* ---- Settings */
+
+static trial *ask(search *s, const question *asked, double seconds, double deadline) {
+    if (now() >= deadline || s->trial_count == MOST_TRIALS) return s->untried++, nullptr;
+    s->trials[s->trial_count] = run_trial(asked, seconds, deadline);
+    return &s->trials[s->trial_count++];
 }
 
-static void run_stage(search *s, int number, int pass, double seconds, const model models[PRECISIONS]) {
+static void try_candidate(search *s, question asked, double seconds, double deadline) {
+    const trial *answer = ask(s, &asked, seconds, deadline);
+    if (!answer || answer->found != FASTER) return;
+    /* Losing a confirmation to the clock would waste the trial, so it may overrun the stage. */
+    asked.shapes = FRESH_SHAPES;
+    trial *fresh = ask(s, &asked, seconds, final_deadline());
+    if (fresh && fresh->found <= NO_DIFFERENT && fresh->gain > answer->gain / 4) fresh->kept = true, s->winners[asked.precision] = asked.candidate;
+}
+
+static int candidates_for(const search *s, const knob *k, int precision, const model models[PRECISIONS], variant *found) {
+    return applies_to(k->timed_on, PRECISION_LETTERS[precision]) ? turn_knob(k, &s->winners[precision], &models[precision], found) : 0;
+}
+
+static void run_stage(search *s, int number, double deadline, const model models[PRECISIONS]) {
     const stage *current = &stages[number];
-    const double deadline = fmin(now() + seconds, final_deadline());
-    const int planned = count_candidates(s, current, models);
-    int tried = 0;
+    variant candidates[MOST_SHAPES];
+    int planned = 0, tried = 0;
+    for (int p = 0; p < PRECISIONS; p++) {
+        use_plans(s, p);
+        for (int k = 0; k < MOST_KNOBS; k++) planned += candidates_for(s, &current->knobs[k], p, models, candidates);
+    }
     show_heading("%s: %d candidates", current->name, planned);
-    for (const knob *k = current->knobs; k < current->knobs + MOST_KNOBS; k++)
-        for (int p = 0; p < PRECISIONS; p++) {
-            variant candidates[MOST_SHAPES];
-            const int count = candidates_for(s, k, p, models, candidates);
-            for (int i = 0; i < count; i++, tried++) {
-                show_step("  %d: %s, precision %c", tried + 1, setting_names[k->which], PRECISION_LETTERS[p]);
-                const question asked = {number, pass, p, k->timed_on, SEARCH_SHAPES, s->winners[p], candidates[i]};
-                const double slice = fmin(seconds / planned * 1.5, (deadline - now()) / fmax(1, planned - tried));
-                const trial *answer = ask(s, &asked, slice, deadline);
-                if (answer && answer->found == FASTER) s->winners[p] = candidates[i];
-            }
+    /* The likeliest candidate of every precision comes before the next of any. */
+    for (const knob *k = current->knobs; k < current->knobs + MOST_KNOBS; k++) {
+        variant each[PRECISIONS][MOST_SHAPES];
+        int counts[PRECISIONS];
+        for (int p = 0; p < PRECISIONS; p++) counts[p] = candidates_for(s, k, p, models, each[p]);
+        for (int turn = 0; turn < MOST_SHAPES * PRECISIONS; turn++) {
+            const int p = turn % PRECISIONS, i = turn / PRECISIONS;
+            if (i >= counts[p]) continue;
+            show_step("  %d: %s, precision %c", tried + 1, setting_names[k->which], PRECISION_LETTERS[p]);
+            const question asked = {number, p, k->timed_on, SEARCH_SHAPES, s->winners[p], each[p][i]};
+            try_candidate(s, asked, (deadline - now()) / fmax(1, planned - tried++), deadline);
         }
+    }
+}
+
+/* ---- Plans. Each of these steps runs in a child process, and keeps what it had found if that fails. */
+
+typedef struct {
+    search *s;
+    int precision, family;
+    double target, deadline;
+    plan_findings plans;
+    fresh_shapes fresh;
+} plan_step;
+
+static void use_step(plan_step *step) {
+    use_threads(1), use_findings(step->s, step->precision);
+    live_tuning(step->precision)->measured = step->plans.classes;
+}
+
+static void fit_step(void *state) {
+    plan_step *step = state;
+    use_step(step);
+    const double error = measure_costs(step->precision, step->s->steps_done + 1, step->target, step->plans.costs);
+    if (!isnan(error)) step->plans.fit_error = error;
+}
+
+static void class_step(void *state) {
+    plan_step *step = state;
+    use_step(step), search_classes(&step->plans, step->precision, step->family, step->target, step->deadline);
+}
+
+static void regret_step(void *state) {
+    plan_step *step = state;
+    use_step(step), measure_regret(&step->fresh, step->precision, step->target);
+}
+
+/* ---- The order of the steps. Time that one leaves over goes to those after it. */
+
+typedef struct {
+    search *s;
+    int step;
+    double share_left, end;
+} schedule;
+
+/* When the next step should end, or 0 if an earlier run has done it. */
+static double begin_step(schedule *order, double share) {
+    const double part = fmin(1, share / order->share_left);
+    order->share_left -= share;
+    return order->step++ < order->s->steps_done ? 0 : now() + fmax(0, order->end - now()) * part;
+}
+
+static void end_step(schedule *order) { order->s->steps_done = order->step, write_journal(order->s, sizeof *order->s); }
+
+static void run_plan_step(schedule *order, void work(void *), int precision, int family, double share) {
+    static plan_step step;
+    search *s = order->s;
+    const double target = begin_step(order, share);
+    if (!target) return;
+    /* A family may overrun, to visit every class. */
+    const double deadline = fmin(target + 2 * (target - now()) + 0.2, order->end);
+    step = (plan_step){s, precision, family, target, deadline, s->plans[precision], s->fresh[precision]};
+    run_apart(work, &step, sizeof step);
+    s->plans[precision] = step.plans, s->fresh[precision] = step.fresh;
+    end_step(order);
+}
+
+static void fit_all(schedule *order, double share) {
+    show_heading("timing plans, to fit the model's costs");
+    for (int p = 0; p < PRECISIONS; p++) run_plan_step(order, fit_step, p, 0, share / PRECISIONS);
+}
+
+static void search_all_classes(schedule *order) {
+    double weights[MOST_FAMILIES][PRECISIONS], total = 0;
+    for (int family = 0; family < class_family_count; family++)
+        for (int p = 0; p < PRECISIONS; p++) total += weights[family][p] = family_weight(p, family);
+    for (int family = 0; family < class_family_count; family++) {
+        show_heading("plans for %s", class_family_name(family));
+        for (int p = 0; p < PRECISIONS; p++) run_plan_step(order, class_step, p, family, CLASS_SHARE * weights[family][p] / total);
+    }
 }
 
 void run_search(search *s, double seconds) {
     model models[PRECISIONS];
     for (int p = 0; p < PRECISIONS; p++)
         if (!read_model(p, &models[p])) errx(1, "the generator failed; see build/tune/log");
-    const int passes = (int)fmax(1, floor(sqrt(2 * seconds / SECONDS_FOR_A_PASS + 0.5)));
-    for (int pass = 0; pass < passes; pass++)
-        for (int number = 0; number < stage_count; number++)
-            run_stage(s, number, pass, stages[number].share * seconds / passes, models);
-}
+    schedule order = {s, 0, FIRST_FIT_SHARE + SECOND_FIT_SHARE + CLASS_SHARE + REGRET_SHARE, now() + seconds};
+    for (int number = 0; number < stage_count; number++) order.share_left += stages[number].share;
 
-/* The winners stay if they are right everywhere, clearly faster somewhere, and give up next to nothing elsewhere. */
-static bool confirmed(search *s, int precision, double deadline) {
-    bool gained = false;
-    double total = 0;
-    for (family kind = 0; kind < FAMILIES; kind++) {
-        if (!applies_to(kind, PRECISION_LETTERS[precision])) continue;
-        show_step("  %s, precision %c", family_name(kind), PRECISION_LETTERS[precision]);
-        const question asked = {stage_count,          0, precision, kind, FRESH_SHAPES, default_variant(precision),
-                                s->winners[precision]};
-        const trial *answer = ask(s, &asked, (deadline - now()) / (FAMILIES - kind + 2), deadline);
-        if (!answer || answer->found > SLOWER || (answer->found == SLOWER && answer->gain < -TOLERATED_LOSS))
-            return false;
-        gained |= answer->found == FASTER;
-        total += answer->gain;
+    fit_all(&order, FIRST_FIT_SHARE);
+    for (int number = 0; number < stage_count; number++) {
+        const double deadline = begin_step(&order, stages[number].share);
+        if (deadline) run_stage(s, number, deadline, models), end_step(&order);
     }
-    return gained && total > 0;
-}
-
-void confirm_winners(search *s, double seconds) {
-    show_heading("confirming the winners on fresh shapes");
-    const double deadline = fmin(now() + CONFIRMATION_SHARE * seconds, final_deadline());
-    for (int p = 0; p < PRECISIONS; p++) {
-        const variant standard = default_variant(p);
-        if (same_variant(&s->winners[p], &standard)) continue;
-        /* Losing a confirmation to the clock would waste the search, so each may overrun its part of the share. */
-        const double own = fmin(now() + 1.5 * (deadline - now()) / (PRECISIONS - p), final_deadline());
-        s->reverted[p] = !confirmed(s, p, own);
-        if (s->reverted[p]) s->winners[p] = standard;
-    }
+    fit_all(&order, SECOND_FIT_SHARE);
+    search_all_classes(&order);
+    show_heading("judging the result on fresh shapes");
+    for (int p = 0; p < PRECISIONS; p++) run_plan_step(&order, regret_step, p, 0, REGRET_SHARE / PRECISIONS);
 }

@@ -1,16 +1,24 @@
-/* The staged search, and the confirmation of its winners on shapes that it did not use. */
+/* The search: costs, then settings, then the plans of each class. Each winner is confirmed alone, on fresh shapes. */
 #pragma once
+#include "class_search.h"
+#include "regret.h"
 #include "stages.h"
 
+constexpr int MOST_TRIALS = 2000;
+
+/* It holds no pointer, so the journal can keep it as it is. */
 typedef struct {
+    int steps_done, trial_count, untried;
     variant winners[PRECISIONS];
-    bool reverted[PRECISIONS]; /* the winners did not beat the defaults on fresh shapes */
-    int trial_count, untried;
-    trial *trials; /* those that confirm have the stage number stage_count */
+    plan_findings plans[PRECISIONS];
+    fresh_shapes fresh[PRECISIONS];
+    trial trials[MOST_TRIALS];
 } search;
 
-search start_search(void);
+void start_search(search *s);
 
-/* `seconds` is the whole budget, of which each stage takes its share. */
+/* Goes on from the steps that are done. */
 void run_search(search *s, double seconds);
-void confirm_winners(search *s, double seconds);
+
+/* Makes the library in this process the best so far. Only a child process may call it. */
+void use_findings(const search *s, int precision);

@@ -1,4 +1,4 @@
-/* What the timing harness knows about each routine. */
+/* What the timing harness knows about each routine. gen/harness.py writes it from the table of routines. */
 #pragma once
 #include "call.h"
 
@@ -15,6 +15,7 @@ typedef struct {
      * with their leading dimensions, or in lower case with an increment of 1. C is the output. nullptr for an unknown
      * routine. */
     const char *arguments;
+    const char *flag_names[4];
     double flops; /* in real arithmetic */
     extent operands[OPERANDS];
 } signature;

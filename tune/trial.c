@@ -70,8 +70,10 @@ static void play(void *state) {
         best[0] = fmin(best[0], logs[0]), best[1] = fmin(best[1], logs[1]);
         judge(result, gains, round + 1);
         const bool hopeless = result->gain + result->noise / 2 < 0 && result->asked.shapes == SEARCH_SHAPES;
+        const bool far_behind = round == 1 && fmax(gains[0], gains[1]) < -0.03;
         const bool enough = round + 1 >= LEAST_ROUNDS && round % 2 && (hopeless || now() > start + m->seconds);
-        if (enough || now() > m->deadline) break;
+        if (far_behind) result->found = SLOWER;
+        if (enough || far_behind || now() > m->deadline) break;
     }
     result->incumbent_seconds = exp(best[0]), result->candidate_seconds = exp(best[1]);
     result->cpu_share = (seconds_on(CLOCK_THREAD_CPUTIME_ID) - start_cpu) / (now() - start);

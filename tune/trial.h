@@ -6,7 +6,7 @@
 typedef enum { FASTER, NO_DIFFERENT, SLOWER, NOT_COMPILED, CRASHED, HUNG, WRONG, VERDICTS } verdict;
 
 typedef struct {
-    int stage, pass, precision;
+    int stage, precision;
     family kind;
     shape_seed shapes;
     variant incumbent, candidate;
@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     question asked;
     verdict found;
+    bool kept; /* it confirmed the candidate, on fresh shapes */
     int rounds;
     double gain, noise;                          /* both as the logarithm of a ratio of times */
     double incumbent_seconds, candidate_seconds; /* for one call: the geometric mean over the workload */

@@ -18,14 +18,15 @@ static void *open_library(const char *path) {
 }
 
 static tuning *const *live;
-static tuning defaults[PRECISIONS];
+static const planner *const *planners;
+static tuning defaults[PRECISIONS], modelled[PRECISIONS];
 
 void *tunable_library(void) {
     static void *library;
     if (library) return library;
     library = open_library("build/tune/libtunable.so");
-    live = dlsym(library, "attune_tunings");
-    for (int p = 0; p < PRECISIONS; p++) defaults[p] = *live[p];
+    live = dlsym(library, "attune_tunings"), planners = dlsym(library, "attune_planners");
+    for (int p = 0; p < PRECISIONS; p++) defaults[p] = modelled[p] = *live[p];
     return library;
 }
 
@@ -80,7 +81,7 @@ ending compile_variant(int precision, const variant *wanted, double limit_second
 
 tuning load_variant(int precision, const variant *wanted) {
     char *path = own_tile_path(precision, wanted);
-    tuning loaded = defaults[precision];
+    tuning loaded = modelled[precision];
 #define WRITE_SETTING(name, ...) loaded.name = wanted->values[SET_##name];
     EACH_SETTING(WRITE_SETTING)
     if (path) loaded.packed_tile = *(tile **)dlsym(open_library(path), "candidate");
@@ -90,7 +91,17 @@ tuning load_variant(int precision, const variant *wanted) {
 
 void use_threads(int count) { ((void (*)(int))dlsym(tunable_library(), "attune_set_num_threads"))(count); }
 
-void apply_tuning(int precision, const tuning *loaded) { *live[precision] = *loaded; }
+void apply_tuning(int precision, const tuning *loaded) { *live[precision] = *loaded, planners[precision]->forget(); }
+
+tuning *live_tuning(int precision) { return tunable_library(), live[precision]; }
+const tuning *default_tuning(int precision) { return tunable_library(), &defaults[precision]; }
+const planner *planner_of(int precision) { return tunable_library(), planners[precision]; }
+
+void use_model(int precision, const index_t costs[COSTS], const measured_class *classes, int count) {
+    tunable_library();
+    memcpy(modelled[precision].costs, costs, sizeof modelled->costs);
+    modelled[precision].measured = classes, modelled[precision].measured_count = count;
+}
 
 void write_settings(json *out, const variant *chosen, const variant *base) {
     for (int s = 0; s < SETTINGS; s++)

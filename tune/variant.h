@@ -7,7 +7,7 @@
 /* In order of how much people use them. Precisions are indexes into this. */
 #define PRECISION_LETTERS "dszc"
 constexpr int PRECISIONS = 4;
-constexpr int MOST_SHAPES = 8;
+constexpr int MOST_SHAPES = 12;
 
 typedef enum {
 #define NUMBER_SETTING(name, ...) SET_##name,
@@ -41,6 +41,13 @@ ending compile_variant(int precision, const variant *wanted, double limit_second
 tuning load_variant(int precision, const variant *wanted);
 void use_threads(int count); /* 0 for the default */
 void apply_tuning(int precision, const tuning *loaded);
+
+tuning *live_tuning(int precision);
+const tuning *default_tuning(int precision);
+const planner *planner_of(int precision);
+
+/* Variants that are loaded from now on have these costs and measured classes. */
+void use_model(int precision, const index_t costs[COSTS], const measured_class *classes, int count);
 
 /* Writes the settings that differ from `base`, or all of them if it is nullptr. */
 void write_settings(json *out, const variant *chosen, const variant *base);

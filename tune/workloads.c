@@ -16,15 +16,9 @@ static const struct {
     int calls;
     range sizes[3];
 } families[FAMILIES] = {
-    [LARGE] = {"large", {"gemm", "gemm", "syrk"}, 3, {{900, 1300}, {900, 1300}, {700, 1100}}},
-    [MIDDLE] = {"middle", {"gemm", "gemm", "syrk"}, 18, {{48, 600}, {48, 600}, {48, 600}}},
-    [SMALL] = {"small", {"gemm", "syrk", "trsm"}, 24, {{8, 200}, {8, 200}, {8, 200}}},
+    [LARGE] = {"large", {"gemm"}, 2, {{600, 800}, {900, 1100}, {500, 700}}},
     [SKINNY] = {"skinny", {"gemm", "gemm", "gemm", "syrk"}, 32, {{2, 32}, {2, 600}, {256, 1500}}},
-    [STREAMED] = {"streamed", {"gemm"}, 4, {{4, 32}, {1500, 2600}, {1500, 2600}}},
-    [SOLVES] = {"solves", {"trsm"}, 8, {{100, 800}, {100, 800}, {100, 800}}},
-    [THIN_SOLVES] = {"thin solves", {"trsm"}, 12, {{2, 7}, {60, 900}, {60, 900}}},
-    [SMALL_FACTORS] = {"small factors", {"getrf", "getrf", "potrf"}, 18, {{12, 300}, {12, 300}, {12, 300}}},
-    [FACTORS] = {"factors", {"getrf", "potrf"}, 6, {{250, 1400}, {250, 1400}, {250, 1400}}},
+    [STREAMED] = {"streamed", {"gemm"}, 4, {{4, 32}, {900, 1500}, {900, 1500}}},
     [CLUSTERS] = {"k-means", {"kmeans"}, 6, {{2, 100}, {4000, 12000}, {8, 200}}},
     [THREADED_PRODUCTS] = {"threaded products", {"gemm", "syrk", "trsm"}, 30, {{24, 200}, {24, 200}, {24, 200}}},
     [THREADED_VECTORS] = {"threaded vectors", {"gemv", "axpy"}, 20, {{64, 700}, {64, 700}, {64, 700}}},

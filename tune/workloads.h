@@ -4,14 +4,8 @@
 
 typedef enum {
     LARGE,
-    MIDDLE,
-    SMALL,
     SKINNY,
     STREAMED,
-    SOLVES,
-    THIN_SOLVES,
-    SMALL_FACTORS,
-    FACTORS,
     CLUSTERS,
     THREADED_PRODUCTS,
     THREADED_VECTORS,

@@ -11,6 +11,7 @@ static const struct {
     {"info", info_command, "", "say what was tuned, and how many threads it will use"},
     {"run", run_command, "[--preload] COMMAND...", "run a program on the tuned BLAS and LAPACK"},
     {"bench", bench_command, "LIBRARY SHAPE...", "time another BLAS beside this one"},
+    {"explain", explain_command, "SHAPE...", "print the plan for a call"},
     {"kmeans", kmeans_command, "FILE -k K ...", "cluster a table; --help lists the options"},
     {"predict", predict_command, "FILE --centers SAVED ...", "label new rows from saved centres"},
     {"scan", scan_command, "IN.npy OUT.npy", "prefix products of a stack of matrices"},

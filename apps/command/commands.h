@@ -6,6 +6,7 @@ int kmeans_command(int argc, char **argv);
 int predict_command(int argc, char **argv);
 int scan_command(int argc, char **argv);
 int bench_command(int argc, char **argv);
+int explain_command(int argc, char **argv);
 int run_command(int argc, char **argv);
 
 /* Where the libblas.so.3 that this program loaded lies. The caller frees it. */

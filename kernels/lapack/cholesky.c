@@ -1,4 +1,4 @@
-/* A = L L^H. A matrix too large for the caches is a right-looking task graph. */
+/* A = L L^H. The plan chooses among scalar code, strips, halves and a right-looking task graph. */
 #include <stdatomic.h>
 
 #include "scalar_factors.h"
@@ -26,15 +26,15 @@ static void update(const task *t) {
     const factoring *f = t->context;
     if (t->step < 0 || stopped_at(f, t->step)) return;
     const span source = panel(f, t->step), columns = {t->columns.first, min(t->columns.end, t->rows.end)};
-    subtract_product_of(part_of(f->a, t->rows, source), adjoint(part_of(f->a, columns, source)),
-                        part_of(f->a, t->rows, columns), LOWER, columns.first - t->rows.first);
+    const view left = part_of(f->a, t->rows, source), right = adjoint(part_of(f->a, columns, source)), changed = part_of(f->a, t->rows, columns);
+    subtract_product_of(&left, &right, &changed, LOWER, columns.first - t->rows.first);
 }
 
 static void update_and_factor(const task *t) {
     factoring *f = t->context;
     update(t);
     const view diagonal = part_of(f->a, t->columns, t->columns);
-    const index_t failed = f->failed ? 0 : cholesky_by_strips(&diagonal, false);
+    const index_t failed = f->failed ? 0 : cholesky_by_strips(&diagonal, false, is_awkward(diagonal));
     if (failed) f->failed = t->columns.first + failed;
 }
 
@@ -100,12 +100,32 @@ static void describe(graph *g, void *context) {
     }
 }
 
-index_t cholesky(const view *lower) {
-    const index_t n = lower->rows;
-    if (n > 0 && n <= tuned.unrolled_cholesky) return cholesky_unrolled(lower);
-    if (n <= tuned.cholesky_leaf) return cholesky_by_strips(lower, true);
-    factoring f = {*lower, panel_width(n, tuned.cholesky_panels), 0, 0};
-    const index_t count = pieces(n, f.width);
+OUT_OF_LINE static index_t factor_as_graph(const view *lower, index_t width) {
+    factoring f = {*lower, width, 0, 0};
+    const index_t n = lower->rows, count = pieces(n, width);
     attune_run_graph(team_for_factoring(n, n, 1), (count + 1) * count, describe, &f);
     return f.failed;
+}
+
+OUT_OF_LINE static index_t factor_by_halves(const view *lower) {
+    const quadrants q = split(*lower);
+    const index_t failed = cholesky(&q.top_left);
+    if (failed) return failed;
+    apply_right(SOLVE, q.bottom_left, (triangle){adjoint(q.top_left), UPPER, false}, 1); /* L21 = A21 L11^-H */
+    gemmt(LOWER, -1, q.bottom_left, adjoint(q.bottom_left), 1, q.bottom_right); /* A22 -= L21 L21^H */
+    const index_t later = cholesky(&q.bottom_right);
+    return later ? later + q.top_left.rows : 0;
+}
+
+index_t cholesky(const view *lower) {
+    const index_t n = lower->rows;
+    if (n == 0) return 0;
+    const unsigned layout = (lower->down != 1 ? IS_A_BY_ROWS : 0) | (n > TINY && is_awkward(*lower) ? IS_A_AWKWARD : 0);
+    const plan how = plan_for(OP_CHOLESKY, layout, n, 1, 1);
+    switch (how.way) {
+    case SCALAR_CODE: return cholesky_unrolled(lower);
+    case STRIPS: return cholesky_by_strips(lower, true, how.options & PACK_A);
+    case HALVES: return factor_by_halves(lower);
+    default: return factor_as_graph(lower, how.block * BLOCK_UNIT);
+    }
 }

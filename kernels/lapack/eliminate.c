@@ -67,7 +67,7 @@ INLINE leader pass_rows(view whole, index_t j, scalar inverse, span rows) {
     return (leader){largest[0], row};
 }
 
-constexpr int MOST_SHARES = 64;
+constexpr int MOST_PARTS = 64;
 
 typedef struct {
     view a;
@@ -83,8 +83,8 @@ static void run_part(const void *context, index_t task, index_t tasks) {
 }
 
 OUT_OF_LINE static leader pass_on_threads(const view *a, index_t j, scalar inverse, team workers) {
-    leader found[MOST_SHARES], best = {-1, j};
-    const index_t tasks = min(MOST_SHARES, workers.threads);
+    leader found[MOST_PARTS], best = {-1, j};
+    const index_t tasks = min(MOST_PARTS, workers.threads);
     attune_run_tasks(workers, tasks, run_part, &(shared_pass){*a, j, inverse, found});
     for (index_t task = 0; task < tasks; task++)
         if (found[task].size > best.size) best = found[task];

@@ -1,6 +1,7 @@
 /* LU a column at a time, for a matrix with no more columns than rows. Its first row is row `top` of the pivots'. */
 #pragma once
 #include "lapack.h"
+#include "runtime/scheduler.h"
 
 /* Threads share the rows of a panel only when it is very tall. All of its steps decide alike, so rows keep their core.
  */
@@ -12,5 +13,5 @@ INTERNAL index_t eliminate(const view *a, integers pivots, index_t top) TYPED(el
 /* For a few rows. Returns false, with the matrix unchanged, if a pivot has a close rival or an unusual size. */
 constexpr int SHORT_VECTORS = 4;
 constexpr int SHORT_ROWS = SHORT_VECTORS * WIDTH;
-INLINE bool is_short(view a) { return a.rows <= SHORT_ROWS && a.columns <= min(a.rows, tuned.lu_leaf); }
+INLINE bool is_short(view a) { return a.rows <= SHORT_ROWS && a.columns <= a.rows; }
 INTERNAL bool eliminate_short(const view *a, integers pivots, index_t top) TYPED(eliminate_short);

@@ -10,16 +10,6 @@ constexpr int LEAF = 8;
 constexpr int WIDEST_BLOCK = sizeof(scalar) == 4 ? 256 : sizeof(scalar) == 8 ? 192 : 128;
 static_assert(WIDEST_BLOCK * WIDEST_BLOCK * sizeof(scalar) <= RESERVE_BYTES, "a diagonal block must fit the reserve");
 
-typedef struct {
-    view top_left, bottom_left, bottom_right;
-} quadrants;
-
-static quadrants split(view lower) {
-    const index_t half = halfway(lower.rows), rest = lower.rows - half;
-    return (quadrants){block(lower, 0, 0, half, half), block(lower, half, 0, rest, half),
-                       block(lower, half, half, rest, rest)};
-}
-
 static void invert_by_columns(view l, bool unit) {
     for (index_t j = l.rows - 1; j >= 0; j--) {
         scalar *d = element(l, j, j);

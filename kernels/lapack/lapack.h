@@ -1,4 +1,4 @@
-/* The factorisations and inverses as the fronts call them. Those that can fail return LAPACK's info. */
+/* The factorisations and inverses as the entry points call them. Those that can fail return LAPACK's info. */
 #pragma once
 #include "level3/level3.h"
 
@@ -33,7 +33,7 @@ INTERNAL index_t factor_lu(const view *a, integers pivots) TYPED(factor_lu);
 INTERNAL void swap_rows(const view *a, integers pivots, span rows, index_t increment) TYPED(swap_rows);
 
 INTERNAL void solve_cholesky(view a, part stored, view b) TYPED(solve_cholesky);
-INTERNAL void solve_lu(view operated, bool turned, integers pivots, view b) TYPED(solve_lu);
+INTERNAL void solve_lu(view operated, bool by_rows, integers pivots, view b) TYPED(solve_lu);
 
 INTERNAL index_t invert_triangle(triangle t) TYPED(invert_triangle);
 INTERNAL void gram_of_triangle(view lower) TYPED(gram_of_triangle);                                            /* L^H L */

@@ -21,7 +21,7 @@ OUT_OF_LINE static void catch_up(pipeline *r, view own, index_t panels) {
     SCRATCH(room, STACK_SCRATCH_BYTES, worth_copying ? wanted : 0);
     const bool copied = worth_copying && wanted <= room.bytes;
     const view x = copied ? transposed(column_major(room.at, own.columns, own.rows, leading)) : own;
-    if (copied) copy_in(transposed(own), room.at, leading);
+    if (copied) copy_to_padded(transposed(own), room.at, leading);
     for (index_t k = 0; k < panels; k++) await(&r->factored, k + 1), apply_panel(r->job, panel(r->job, k), &x);
     if (copied) copy_out(room.at, leading, transposed(own));
 }
@@ -32,7 +32,7 @@ static void run_block(const void *context, index_t task, index_t tasks) {
     (void)tasks;
     if (task >= f->blocks) return await(&r->complete, f->blocks), finish_panel(f, task - f->blocks);
     catch_up(r, whole_columns(f, panel(f, task)), min(task, f->panels));
-    if (task < f->panels) factor_panel(f, panel(f, task)), advance(&r->factored, task + 1);
+    if (task < f->panels) factor_panel(f, panel(f, task), true), advance(&r->factored, task + 1);
     r->complete.reached++;
 }
 
@@ -45,7 +45,7 @@ static void update(const task *t) {
 
 static void update_and_factor(const task *t) {
     update(t);
-    factor_panel(t->context, t->columns);
+    factor_panel(t->context, t->columns, true);
 }
 
 static void finish(const task *t) { finish_panel(t->context, t->step); }
@@ -71,21 +71,29 @@ static void describe(graph *g, void *context) {
         attune_add_task(g, (task){finish, f, k, none, none}, (uses){{{f->panels - 1, f->panels}, none}, {k, k + 1}, 0});
 }
 
-OUT_OF_LINE static index_t factor_in_panels(const view *a, integers pivots) {
-    const index_t steps = min(a->rows, a->columns), width = panel_width(steps, tuned.lu_panels);
-    lu_job f = {*a, pivots, 0, steps, width, pieces(steps, width), 0};
-    f.blocks = f.panels + pieces(a->columns - steps, width);
-    if (a->columns == steps && 2 * steps < 3 * width) return factor_panel(&f, (span){0, steps}), f.singular;
+OUT_OF_LINE static index_t factor_in_panels(const view *a, integers pivots, plan how) {
+    const index_t steps = min(a->rows, a->columns), width = how.block ? how.block * BLOCK_UNIT : steps;
+    lu_job f = {*a, pivots, 0, steps, width, 1, 1, how.options & WIDE};
+    if (!how.block) {
+        factor_panel(&f, (span){0, steps}, false);
+        const view rest = whole_columns(&f, (span){steps, a->columns});
+        if (rest.columns) apply_panel(&f, (span){0, steps}, &rest);
+        return f.singular;
+    }
+    f.panels = pieces(steps, width), f.blocks = f.panels + pieces(a->columns - steps, width);
     /* With few blocks to share and many rows, the threads do better inside each step. */
     const bool by_rows = a->rows > 32 * a->columns && team_for_tall(a->rows).grains >= 2;
     const team workers = by_rows ? ALONE : team_for_factoring(a->rows, a->columns, 2);
-    if (a->rows * steps > tuned.lu_recursion * tuned.lu_recursion) attune_run_graph(workers, f.blocks, describe, &f);
+    if (how.way == TASK_GRAPH) attune_run_graph(workers, f.blocks, describe, &f);
     else attune_run_tasks(workers, f.blocks + f.panels - 1, run_block, &(pipeline){&f, {0}, {0}});
     return f.singular;
 }
 
 index_t factor_lu(const view *a, integers pivots) {
     if (a->rows == 0 || a->columns == 0) return 0;
-    if (a->rows == a->columns && a->rows <= tuned.unrolled_lu) return lu_unrolled(a, pivots);
-    return is_short(*a) && eliminate_short(a, pivots, 0) ? 0 : factor_in_panels(a, pivots);
+    const bool square = a->rows == a->columns;
+    const plan how = plan_for(OP_LU, square ? IS_SQUARE : 0, square ? 1 : a->rows, a->columns, 1);
+    if (how.way == SCALAR_CODE) return lu_unrolled(a, pivots);
+    if (how.way == IN_REGISTERS && is_short(*a) && eliminate_short(a, pivots, 0)) return 0;
+    return factor_in_panels(a, pivots, how);
 }

@@ -1,14 +1,15 @@
 #include "lu_panels.h"
 
-#include "eliminate.h"
 #include "steps.h"
 
 void apply_panel(const lu_job *f, span factored, const view *x) {
     const span below = {factored.end, f->a.rows};
-    const view u12 = rows_from(*x, factored.first, factored.end - factored.first), turned = transposed(u12);
+    const view u12 = rows_from(*x, factored.first, factored.end - factored.first), transpose = transposed(u12);
     const view l21 = part_of(f->a, below, factored), a22 = rows_from(*x, below.first, x->rows);
     swap_rows(x, f->pivots, factored, 1);
-    solve_rows(&(triangle){transposed(part_of(f->a, factored, factored)), UPPER, true}, &turned); /* U12 = L11^-1 A12 */
+    const triangle l11 = {transposed(part_of(f->a, factored, factored)), UPPER, true};
+    if (u12.rows > LARGEST_STRIP_ORDER) apply_on_right(SOLVE, &l11, &transpose, 1); /* only where nothing is cut up */
+    else solve_rows(&l11, &transpose); /* U12 = L11^-1 A12 */
     subtract_product_on(team_for_tall(a22.rows), l21, u12, a22);                                  /* A22 -= L21 U12 */
 }
 
@@ -21,26 +22,20 @@ void finish_panel(const lu_job *f, index_t number) {
     swap_in(f, panel(f, number), (span){panel(f, number).end, f->steps});
 }
 
-/* Short columns cost so little to read again that twice as many may be eliminated together. */
-static bool is_leaf(view a) {
-    return a.columns <= MOST_COLUMNS ||
-           (a.columns <= 2 * MOST_COLUMNS && a.columns * vectors_for(a.rows) <= tuned.lu_leaf * TALLEST);
-}
-
-void factor_panel(lu_job *f, span columns) {
+void factor_panel(lu_job *f, span columns, bool in_registers) {
     const view a = part_of(f->a, (span){columns.first, f->a.rows}, columns);
     const integers pivots = integers_from(f->pivots, columns.first);
-    if (is_short(a) && eliminate_short(&a, pivots, columns.first)) return;
-    if (is_leaf(a)) {
+    if (in_registers && is_short(a) && eliminate_short(&a, pivots, columns.first)) return;
+    if (is_lu_leaf(a.rows, a.columns, f->wide_leaves)) {
         const index_t zero = eliminate(&a, pivots, columns.first);
         if (zero && !f->singular) f->singular = columns.first + zero;
         return;
     }
-    const index_t half = round_up(a.columns / 2, a.columns > 2 * WIDTH ? max(WIDTH, MOST_COLUMNS) : MOST_COLUMNS);
+    const index_t half = lu_half(a.columns);
     const span left = {columns.first, columns.first + half}, right = {left.end, columns.end};
     const view later = whole_columns(f, right);
-    factor_panel(f, left);
+    factor_panel(f, left, true);
     apply_panel(f, left, &later);
-    factor_panel(f, right);
+    factor_panel(f, right, true);
     swap_in(f, left, right);
 }

@@ -2,7 +2,7 @@
 
 #include "reciprocal.h"
 
-constexpr int MOST = LARGEST_unrolled_cholesky;
+constexpr int MOST = LARGEST_SCALAR_CHOLESKY;
 
 /* The updates use the pivot's reciprocal, which keeps its square root off the critical path. */
 INLINE index_t cholesky_of_order(int n, view a) {
@@ -69,8 +69,8 @@ EACH_LU_ORDER(DEFINE_LU)
 
 #define NAME_CHOLESKY(n) cholesky_##n,
 #define NAME_LU(n) lu_##n,
-static index_t (*const choleskys[LARGEST_unrolled_cholesky])(const view *) = {EACH_CHOLESKY_ORDER(NAME_CHOLESKY)};
-static index_t (*const lus[LARGEST_unrolled_lu])(const view *, integers) = {EACH_LU_ORDER(NAME_LU)};
+static index_t (*const choleskys[LARGEST_SCALAR_CHOLESKY])(const view *) = {EACH_CHOLESKY_ORDER(NAME_CHOLESKY)};
+static index_t (*const lus[LARGEST_SCALAR_LU])(const view *, integers) = {EACH_LU_ORDER(NAME_LU)};
 
 index_t cholesky_unrolled(const view *lower) { return choleskys[lower->rows - 1](lower); }
 index_t lu_unrolled(const view *a, integers pivots) { return lus[a->rows - 1](a, pivots); }

@@ -2,24 +2,16 @@
  * alone; how an update is cut into tasks depends on the threads, and changes no bit. */
 #pragma once
 #include "lapack.h"
-#include "level3/plan.h"
 #include "runtime/scheduler.h"
 
-/* Wide enough for fast updates, and narrow enough for panels to overlap them. */
-INLINE index_t panel_width(index_t order, index_t panels) {
-    const index_t tile = tuned.tile_vectors * WIDTH, wanted = max(6 * MOST_COLUMNS, order / panels);
-    const index_t most = tuned.widest_panel < tile ? tuned.widest_panel : round_down(tuned.widest_panel, tile);
-    return min(most, round_down(wanted + tile / 2, tile));
-}
+typedef struct {
+    view top_left, bottom_left, bottom_right;
+} quadrants;
 
-/* C -= A B on this thread, with each element summed in one run of k. */
-INLINE void subtract_product_of(view a, view b, view c, part stored, index_t diagonal_row) {
-    if (c.rows == 0 || c.columns == 0) return;
-    const product given = {a, b, c, -1, 1, stored, diagonal_row}, p = c.down == 1 ? given : transposed_product(given);
-    if (is_tiny(c.rows) && is_tiny(c.columns) && is_tiny(a.columns)) multiply_tiny(&p);
-    else
-        multiply_blocks(&p, &(plan){.depth = even_piece(a.columns, LARGEST_block_depth, 1),
-                                    .streams_a = streams(p.a, p.c.columns / 2)});
+INLINE quadrants split(view lower) {
+    const index_t half = halfway(lower.rows), rest = lower.rows - half;
+    return (quadrants){block(lower, 0, 0, half, half), block(lower, half, 0, rest, half),
+                       block(lower, half, half, rest, rest)};
 }
 
 typedef struct {
@@ -30,10 +22,11 @@ static inline void subtract_in_rows(const void *context, index_t task, index_t t
     const update_by_rows *u = context;
     const span own = tasks == 1 ? (span){0, u->c.rows} : piece_of(u->c.rows, TALLEST * WIDTH, task, tasks);
     const index_t count = own.end - own.first;
-    subtract_product_of(rows_from(u->a, own.first, count), u->b, rows_from(u->c, own.first, count), WHOLE, 0);
+    const view a = rows_from(u->a, own.first, count), c = rows_from(u->c, own.first, count);
+    subtract_product_of(&a, &u->b, &c, WHOLE, 0);
 }
 
-/* The same, with C's rows shared by a team. */
+/* C -= A B, with C's rows shared by a team. */
 INLINE void subtract_product_on(team workers, view a, view b, view c) {
     if (workers.threads == 1) subtract_in_rows(&(update_by_rows){a, b, c}, 0, 1);
     else attune_run_tasks(workers, workers.threads, subtract_in_rows, &(update_by_rows){a, b, c});

@@ -1,5 +1,6 @@
 /* Row interchanges. In column-major storage these are scattered single elements, so they cost as much as many flops. */
 #include "lapack.h"
+#include "runtime/scheduler.h"
 #include "runtime/scratch.h"
 
 /* A scalar as an integer, of which a core can load more at once. */

@@ -10,17 +10,17 @@ typedef struct {
     real h11, h21, h12, h22;
 } factors;
 
-typedef pair operation(pair p, factors f);
+typedef pair elementwise(pair p, factors f);
 enum { READS_X = 1, READS_Y = 2, WRITES_X = 4, WRITES_Y = 8 };
 
-INLINE void apply_to_part(operation *op, int uses, factors f, scalar *x, scalar *y, lane_mask keep) {
+INLINE void apply_to_part(elementwise *op, int uses, factors f, scalar *x, scalar *y, lane_mask keep) {
     const pair p =
         op((pair){uses & READS_X ? load_part(x, keep) : splat(0), uses & READS_Y ? load_part(y, keep) : splat(0)}, f);
     if (uses & WRITES_X) store_part(x, keep, p.x);
     if (uses & WRITES_Y) store_part(y, keep, p.y);
 }
 
-INLINE void apply_to_vectors(operation *op, int uses, factors f, scalar *x, scalar *y, int count) {
+INLINE void apply_to_vectors(elementwise *op, int uses, factors f, scalar *x, scalar *y, int count) {
     pair p[4];
     UNROLLED for (int v = 0; v < count; v++) p[v] =
         op((pair){uses & READS_X ? load(x + v * WIDTH) : splat(0), uses & READS_Y ? load(y + v * WIDTH) : splat(0)}, f);
@@ -30,7 +30,7 @@ INLINE void apply_to_vectors(operation *op, int uses, factors f, scalar *x, scal
     }
 }
 
-INLINE void apply(operation *op, int uses, factors f, TWO_VECTORS) {
+INLINE void apply(elementwise *op, int uses, factors f, bool fetching, TWO_VECTORS) {
     if (__builtin_expect(x_step != 1 || y_step != 1, 0)) {
         _Pragma("GCC unroll 4") for (index_t i = 0; i < n; i++) {
             const scalar from_x = uses & READS_X ? x[i * x_step] : 0, from_y = uses & READS_Y ? y[i * y_step] : 0;
@@ -41,9 +41,13 @@ INLINE void apply(operation *op, int uses, factors f, TWO_VECTORS) {
         return;
     }
     index_t i = 0;
-    if (n >= 16 * WIDTH && past_boundary(y)) { /* a store that straddles two cache lines costs two */
+    if (n >= 32 * WIDTH && past_boundary(y)) { /* a store that straddles two cache lines costs two */
         i = WIDTH - past_boundary(y);
         apply_to_part(op, uses, f, x, y, first_scalars(i));
+    }
+    for (; fetching && i + 4 * WIDTH <= n; i += 4 * WIDTH) {
+        if (uses & READS_X) fetch_later(x + i, 4);
+        fetch_later(y + i, 4), apply_to_vectors(op, uses, f, x + i, y + i, 4);
     }
     for (; i + 4 * WIDTH <= n; i += 4 * WIDTH) apply_to_vectors(op, uses, f, x + i, y + i, 4);
     for (; i + WIDTH <= n; i += WIDTH) apply_to_vectors(op, uses, f, x + i, y + i, 1);
@@ -53,9 +57,11 @@ INLINE void apply(operation *op, int uses, factors f, TWO_VECTORS) {
 typedef struct {
     strided x, y;
     factors f;
+    bool fetching;
 } shared_loop;
 
-OUT_OF_LINE static void share_out(task_work *work, const shared_loop *s) {
+OUT_OF_LINE static void share_out(task_work *work, shared_loop *s) {
+    s->fetching = pass_fetches(s->x.count, true);
     /* With an increment of 0, each step depends on the last. */
     const team workers = s->x.step && s->y.step ? team_for_traffic(2 * (double)s->x.count) : ALONE;
     attune_run_tasks(workers, tasks_for(workers), work, s);
@@ -63,14 +69,14 @@ OUT_OF_LINE static void share_out(task_work *work, const shared_loop *s) {
 
 /* Defines run_NAME, which applies the operation NAME to whole vectors. */
 #define LOOP_FOR(name, uses)                                                                                           \
-    static void share_of_##name(const void *context, index_t task, index_t tasks) {                                    \
+    static void part_of_##name(const void *context, index_t task, index_t tasks) {                                    \
         const shared_loop *s = context;                                                                                \
         const span own = piece_of(s->x.count, 64 * WIDTH, task, tasks);                                                \
-        apply(name, uses, s->f, TWO(stretch(s->x, own.first, own.end), stretch(s->y, own.first, own.end)));            \
+        apply(name, uses, s->f, s->fetching, TWO(stretch(s->x, own.first, own.end), stretch(s->y, own.first, own.end)));            \
     }                                                                                                                  \
     INLINE void run_##name(TWO_VECTORS, factors f) {                                                                   \
-        if (n < tuned.thread_traffic * WIDTH) apply(name, uses, f, n, x, x_step, y, y_step);                           \
-        else share_out(share_of_##name, &(shared_loop){{x, n, x_step}, {y, n, y_step}, f});                            \
+        if (n < tuned.thread_traffic * WIDTH) apply(name, uses, f, false, n, x, x_step, y, y_step);                           \
+        else share_out(part_of_##name, &(shared_loop){{x, n, x_step}, {y, n, y_step}, f, false});                            \
     }
 
 INLINE pair adding(pair p, factors f) { return (pair){p.x, add_times(p.y, p.x, f.alpha)}; }

@@ -1,4 +1,4 @@
-/* The level 1 routines as the fronts call them. Each does nothing, or gives 0, when the count is not positive. */
+/* The level 1 routines as the entry points call them. Each does nothing, or gives 0, when the count is not positive. */
 #pragma once
 #include "strided.h"
 

@@ -19,7 +19,7 @@ typedef struct {
     bool conjugate_x;
 } terms;
 
-INLINE scalar add_up(step *add, terms t) {
+INLINE scalar add_up(step *add, terms t, bool fetching) {
     const index_t n = t.x.count;
     const scalar *x = t.x.at, *y = t.y.at;
     sum ring[RING];
@@ -41,6 +41,7 @@ INLINE scalar add_up(step *add, terms t) {
             i = WIDTH - before;
         }
         for (; i + RING * WIDTH <= n; i += RING * WIDTH) {
+            if (fetching) fetch_later(x + i, RING), fetch_later(y + i, RING);
             UNROLLED for (int r = 0; r < RING; r++) ring[r] =
                 add(ring[r], load(x + i + r * WIDTH), load(y + i + r * WIDTH), t.scale);
         }
@@ -63,6 +64,7 @@ typedef struct {
     terms all;
     index_t chunks;
     wide *partial;
+    bool fetching;
 } shared_sum;
 
 /* The most terms for one pass round the ring. Its chains are half the usual length, so that a norm loses few of the
@@ -78,7 +80,7 @@ INLINE wide add_up_chunk(step *add, const shared_sum *s, index_t chunk) {
     wide total = 0;
     for (index_t i = own.first; i < own.end; i += run) {
         const index_t end = min(own.end, i + run);
-        total += add_up(add, (terms){stretch(all.x, i, end), stretch(all.y, i, end), all.scale, all.conjugate_x});
+        total += add_up(add, (terms){stretch(all.x, i, end), stretch(all.y, i, end), all.scale, all.conjugate_x}, s->fetching);
     }
     return total;
 }
@@ -86,7 +88,7 @@ INLINE wide add_up_chunk(step *add, const shared_sum *s, index_t chunk) {
 /* A long sum is cut into chunks that depend on its length alone, and those are added in order. */
 OUT_OF_LINE static scalar add_up_in_chunks(task_work *work, const terms *all) {
     wide partial[MOST_CHUNKS], whole = 0;
-    const shared_sum s = {*all, max(1, min(MOST_CHUNKS, all->x.count / (2 * CHUNK) * 2)), partial};
+    const shared_sum s = {*all, max(1, min(MOST_CHUNKS, all->x.count / (2 * CHUNK) * 2)), partial, pass_fetches(all->x.count, false)};
     if (s.chunks == 1) return work(&s, 0, 1), (scalar)partial[0];
     const team workers = team_for_traffic((all->x.at == all->y.at ? 1 : 2) * (double)all->x.count);
     attune_run_tasks(workers, tasks_for(workers), work, &s);
@@ -103,7 +105,7 @@ OUT_OF_LINE static scalar add_up_in_chunks(task_work *work, const terms *all) {
     }                                                                                                                  \
     INLINE scalar sum_of_##name(TWO_VECTORS, real scale, bool conjugate_x) {                                           \
         if (n < 2 * CHUNK && n <= longest_run(x_step, y_step))                                                         \
-            return add_up(name, (terms){{x, n, x_step}, {y, n, y_step}, scale, conjugate_x});                          \
+            return add_up(name, (terms){{x, n, x_step}, {y, n, y_step}, scale, conjugate_x}, false);                          \
         return add_up_in_chunks(part_of_##name, &(terms){{x, n, x_step}, {y, n, y_step}, scale, conjugate_x});         \
     }
 

@@ -2,7 +2,13 @@
  * storage, and their triangles. */
 #pragma once
 #include "cache.h"
+#include "plan/planner.h"
 #include "strided.h"
+
+/* Columns that a sweep takes side by side. */
+constexpr int GROUP = REGISTERS / 4 / PARTS;
+constexpr int WIDEST_GROUP = 8;
+constexpr int WIDE_GROUP = 2 * GROUP < WIDEST_GROUP ? 2 * GROUP : WIDEST_GROUP;
 
 /* Element (i, j) is at[i + j * step + curve * j (j + 1) / 2], and exists where -above <= i - j <= below. */
 typedef struct {
@@ -13,7 +19,7 @@ typedef struct {
 /* The matrix that a routine works with: the stored one, perhaps transposed, perhaps conjugated. */
 typedef struct {
     banded stored;
-    bool turned, conjugated;
+    bool by_rows, conjugated;
 } operand;
 
 INLINE scalar *column_of(const banded *a, index_t j) { return a->at + j * a->step + a->curve * (j * (j + 1) >> 1); }
@@ -68,7 +74,6 @@ INLINE void find_columns(const banded *a, bool rectangle, index_t j, int count, 
 
 /* Which elements exist in a vector of rows. The band slides down a row with each column, so one wide mask serves a
  * whole group. */
-constexpr int WIDEST_GROUP = 8;
 typedef struct {
     lane_mask rows, band;
     bool rectangle;
@@ -99,15 +104,15 @@ INLINE row_ranges rows_of_group(const banded *a, bool rectangle, index_t j, inde
 }
 
 /* The processor fetches ahead along a column, but is slow to start on the next. So the loops over a large matrix do it
- * themselves. This gives how far the next group of columns lies from the last, or 0 if there is no need. */
-INLINE index_t hop_for(const banded *a, index_t columns) {
-    return outgrows_cache((index_t)elements_in(a)) ? columns * (a->step + a->curve * a->columns / 2) : 0;
+ * themselves. This gives how far the next group of columns lies from the last, or 0 if the plan does not fetch. */
+INLINE index_t fetch_stride_for(plan how, const banded *a, index_t columns) {
+    return how.options & FETCH && (a->curve || a->below + a->above >= a->rows / 2 || outgrows_cache((index_t)elements_in(a))) ? columns * (a->step + a->curve * a->columns / 2) : 0;
 }
 
-INLINE void fetch_columns(scalar *const *columns, int count, index_t i, row_ranges rows, index_t hop) {
+INLINE void fetch_columns(scalar *const *columns, int count, index_t i, row_ranges rows, index_t fetch_stride) {
     constexpr int LINES_UNDER_WAY = 96;
     const index_t lead = LINES_UNDER_WAY / count * CACHE_LINE / sizeof(scalar);
-    const index_t row = i + lead < rows.end ? i + lead : i + lead - rows.end + rows.first + hop;
+    const index_t row = i + lead < rows.end ? i + lead : i + lead - rows.end + rows.first + fetch_stride;
     UNROLLED for (int c = 0; c < count; c++) fetch(columns[c], row * (index_t)sizeof(scalar));
 }
 

@@ -3,17 +3,18 @@
 
 #include "level1/level1.h"
 #include "level2.h"
+#include "level3/direct.h"
 #include "sweep.h"
 #include "totals.h"
 
-constexpr int SMALL = 512;
 constexpr index_t COLUMN_RUN = 2 * LONGEST_CHAIN; /* a sum grows once for two columns */
 
 typedef struct {
     scalar alpha, beta;
     const operand *a;
     strided x, y;
-    index_t hop;
+    index_t fetch_stride;
+    bool wide;
 } job;
 
 INLINE void add_columns(int shape, const job *j, span rows) {
@@ -25,9 +26,9 @@ INLINE void add_columns(int shape, const job *j, span rows) {
         const span own = {i, min(rows.end, i + ROW_BLOCK)};
         const banded a = sub_matrix(*whole, own, (span){0, whole->columns});
         /* Groups of columns stay the same, wherever the rows are cut. */
-        span columns = shape == RECTANGLE ? (span){0, a.columns} : columns_meeting(whole, own);
+        span columns = shape & RECTANGLE ? (span){0, a.columns} : columns_meeting(whole, own);
         columns = (span){columns.first & -GROUP, min(a.columns, (columns.end + GROUP - 1) & -GROUP)};
-        const sweep s = {.sums = sums, .conjugate_adds = j->a->conjugated, .hop = j->hop};
+        const sweep s = {.sums = sums, .conjugate_adds = j->a->conjugated, .fetch_stride = j->fetch_stride};
         if (in_runs) memset(totals, 0, round_up(a.rows, WIDTH) * sizeof *totals);
         index_t first = columns.first;
         do {
@@ -50,7 +51,7 @@ INLINE void dot_columns(int shape, const job *j, span columns) {
     const banded *whole = &j->a->stored;
     for (index_t first = columns.first; first < columns.end; first += COLUMN_BLOCK) {
         const span own = {first, min(columns.end, first + COLUMN_BLOCK)},
-                   rows = shape == RECTANGLE ? (span){0, whole->rows} : rows_meeting(whole, own);
+                   rows = shape & RECTANGLE ? (span){0, whole->rows} : rows_meeting(whole, own);
         const strided y = stretch(j->y, own.first, own.end);
         const bool one_block = whole->rows <= DOT_BLOCK;
         if (!one_block) memset(totals, 0, sizeof totals), clear_sums(results, COLUMN_BLOCK);
@@ -60,7 +61,7 @@ INLINE void dot_columns(int shape, const job *j, span columns) {
             const banded a = sub_matrix(*whole, block, own);
             const sweep s = {.x = made_contiguous(stretch(j->x, block.first, block.end), copy),
                              .conjugate_dots = j->a->conjugated,
-                             .hop = j->hop};
+                             .fetch_stride = j->fetch_stride};
             sweep_columns(DOTS | shape, &a, s, (span){0, a.columns}, y, results);
             if (!one_block) add_to_totals(totals, results, y.count);
         }
@@ -72,38 +73,49 @@ INLINE void dot_columns(int shape, const job *j, span columns) {
 static void run_part(const void *context, index_t task, index_t tasks) {
     const job *j = context;
     const span own =
-        tasks == 1 ? (span){0, j->y.count} : piece_of(j->y.count, j->a->turned ? GROUP : 2 * WIDTH, task, tasks);
-    const bool rectangle = is_rectangle(&j->a->stored);
-    if (j->a->turned && rectangle) dot_columns(RECTANGLE, j, own);
-    else if (j->a->turned) dot_columns(0, j, own);
+        tasks == 1 ? (span){0, j->y.count} : piece_of(j->y.count, j->a->by_rows ? WIDE_GROUP : 2 * WIDTH, task, tasks);
+    const bool rectangle = is_rectangle(&j->a->stored), wide = GROUP < WIDE_GROUP && j->wide;
+    if (j->a->by_rows && wide) dot_columns(RECTANGLE | WIDER, j, own);
+    else if (j->a->by_rows && rectangle) dot_columns(RECTANGLE, j, own);
+    else if (j->a->by_rows) dot_columns(0, j, own);
+    else if (wide) add_columns(RECTANGLE | WIDER, j, own);
     else if (rectangle) add_columns(RECTANGLE, j, own);
     else add_columns(0, j, own);
 }
 
 /* One block of a rectangle, with nothing to copy or share. */
-OUT_OF_LINE static void multiply_small(scalar alpha, const operand *a, const scalar *x, scalar beta, scalar *y) {
-    alignas(vector) scalar sums[SMALL + WIDTH];
+INLINE void multiply_block(int shape, scalar alpha, const operand *a, const scalar *x, scalar beta, scalar *y) {
+    alignas(vector) scalar sums[SMALL_GEMV + WIDTH];
     const banded *m = &a->stored;
     const banded whole = {m->at, m->rows, m->columns, m->step, 0, 0, 0};
     const sweep s = {sums, x, a->conjugated, a->conjugated, 0, 0};
     const span columns = {0, whole.columns};
-    if (a->turned) {
-        sweep_columns(DOTS | RECTANGLE, &whole, s, columns, contiguous(nullptr, 0), sums);
+    if (a->by_rows) {
+        sweep_columns(DOTS | shape, &whole, s, columns, contiguous(nullptr, 0), sums);
     } else {
         clear_sums(sums, whole.rows);
-        sweep_columns(ADDS | RECTANGLE, &whole, s, columns, contiguous((scalar *)x, whole.columns), nullptr);
+        sweep_columns(ADDS | shape, &whole, s, columns, contiguous((scalar *)x, whole.columns), nullptr);
     }
-    deliver(alpha, sums, beta, contiguous(y, a->turned ? whole.columns : whole.rows));
+    deliver(alpha, sums, beta, contiguous(y, a->by_rows ? whole.columns : whole.rows));
+}
+
+OUT_OF_LINE static void multiply_directly(scalar alpha, const operand *a, const scalar *x, scalar beta, scalar *y, bool wide) {
+    if (GROUP < WIDE_GROUP && wide) multiply_block(RECTANGLE | WIDER, alpha, a, x, beta, y);
+    else multiply_block(RECTANGLE, alpha, a, x, beta, y);
 }
 
 void gemv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y) {
     if (x->count == 0 || y->count == 0) return;
     if (alpha == 0) return axpby(TWO(*y, *y), 0, beta);
-    if (max(x->count, y->count) <= SMALL && x->count * y->count <= SMALL * 8 * WIDTH && x->step == 1 && y->step == 1 &&
-        is_rectangle(&a->stored))
-        return multiply_small(alpha, a, x->at, beta, y->at);
-    const job j = {alpha, beta, a, *x, *y, hop_for(&a->stored, GROUP)};
-    const team workers = team_for_traffic(elements_in(&a->stored));
+    const banded *m = &a->stored;
+    const bool regular = x->step == 1 && y->step == 1 && is_rectangle(m);
+    const plan how = plan_for(OP_MATRIX_VECTOR, (a->by_rows ? IS_A_BY_ROWS : 0) | (regular ? 0 : IS_IRREGULAR), m->rows, m->columns, 1);
+    if (how.way == DIRECT) return multiply_directly(alpha, a, x->at, beta, y->at, how.options & WIDE);
+    if (how.way == SPLIT)
+        return multiply_in_split_tiles(&(product){{m->at, m->rows, m->columns, 1, m->step, a->conjugated}, column_major(x->at, x->count, 1, 0),
+            column_major(y->at, y->count, 1, 0), alpha, beta, WHOLE, 0});
+    const job j = {alpha, beta, a, *x, *y, fetch_stride_for(how, m, how.options & WIDE ? WIDE_GROUP : GROUP), how.options & WIDE};
+    const team workers = team_for_traffic(elements_in(m));
     if (workers.threads == 1) run_part(&j, 0, 1);
     else attune_run_tasks(workers, tasks_for(workers), run_part, &j);
 }

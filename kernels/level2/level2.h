@@ -1,4 +1,4 @@
-/* The level 2 routines as the fronts call them. */
+/* The level 2 routines as the entry points call them. */
 #pragma once
 #include "columns.h"
 
@@ -6,7 +6,8 @@
 INTERNAL void gemv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y) TYPED(gemv);
 INTERNAL void symv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y) TYPED(symv);
 
-constexpr int SMALL_SYMMETRIC_VECTORS = 40;
+constexpr int SMALL_GEMV = 512;
+constexpr int SMALL_SYMMETRIC_VECTORS = 64;
 INTERNAL void small_symv(scalar alpha, const operand *a, const scalar *x, scalar beta, scalar *y) TYPED(small_symv);
 
 INTERNAL void trmv(const operand *a, bool unit_diagonal, const strided *x) TYPED(trmv);

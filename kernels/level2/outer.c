@@ -1,7 +1,8 @@
 /* ger, syr, her, syr2, her2 and their packed forms. */
 #include "level2.h"
+#include "level3/multiply.h"
 
-constexpr int GROUP = 4;
+constexpr int UPDATED = 4; /* columns at a time */
 
 /* Column j gains down[t] times alpha[t] across[t][j], for each term t. */
 typedef struct {
@@ -10,17 +11,17 @@ typedef struct {
     scalar alpha[2];
     strided down[2], across[2];
     bool conjugate_down, conjugate_across;
-    index_t hop; /* from hop_for */
+    index_t fetch_stride; /* from fetch_stride_for */
 } update;
 
 typedef struct {
     const scalar *down[2];
     vector mirror;
-    scalar *column[GROUP], weight[2][GROUP];
+    scalar *column[UPDATED], weight[2][UPDATED];
 } group;
 
 typedef struct {
-    vector entries[GROUP];
+    vector entries[UPDATED];
     presence present;
 } slice;
 
@@ -58,7 +59,7 @@ INLINE void update_group(int terms, bool rectangle, int count, const update *u, 
     for (; i < min(rows.whole, last); i += WIDTH)
         put_back(count, &g, i, updated(terms, count, &g, i, presence_of(a, rectangle, i, j), true), true);
     for (; i < min(rows.whole_end, last); i += WIDTH) {
-        if (u->hop) fetch_columns(g.column, count, i, rows, u->hop);
+        if (u->fetch_stride) fetch_columns(g.column, count, i, rows, u->fetch_stride);
         put_back(count, &g, i, updated(terms, count, &g, i, end.present, false), false);
     }
     for (; !rectangle && i < last; i += WIDTH)
@@ -75,11 +76,11 @@ INLINE void update_block(int terms, bool rectangle, const update *given, span ro
         made_contiguous(stretch(u.down[t], rows.first, rows.end), copies[t]);
     /* For the same reason, short columns are taken in two passes, so that neighbouring groups are far apart in time. */
     const index_t passes = a.rows < 8 * WIDTH ? 2 : 1,
-                  grouped = columns.first + ((columns.end - columns.first) & -GROUP);
-    for (index_t first = columns.first; first < grouped; first += 32 * GROUP)
+                  grouped = columns.first + ((columns.end - columns.first) & -UPDATED);
+    for (index_t first = columns.first; first < grouped; first += 32 * UPDATED)
         for (index_t pass = 0; pass < passes; pass++)
-            for (index_t j = first + pass * GROUP; j < min(grouped, first + 32 * GROUP); j += passes * GROUP)
-                update_group(terms, rectangle, GROUP, &u, &a, g, j);
+            for (index_t j = first + pass * UPDATED; j < min(grouped, first + 32 * UPDATED); j += passes * UPDATED)
+                update_group(terms, rectangle, UPDATED, &u, &a, g, j);
     for (index_t j = grouped; j < columns.end; j++) update_group(terms, rectangle, 1, &u, &a, g, j);
 }
 
@@ -105,8 +106,6 @@ static void run_part(const void *context, index_t task, index_t tasks) {
     update_area(s->whole, attune_grid_block(&s->cuts, task));
 }
 
-constexpr int SMALL_ELEMENTS = 2048 * WIDTH;
-
 /* One block of a rectangle, with nothing to copy or share. */
 OUT_OF_LINE static void update_small(bool conjugates, scalar alpha, scalar *down, scalar *across, const operand *a) {
     const banded *m = &a->stored;
@@ -115,23 +114,30 @@ OUT_OF_LINE static void update_small(bool conjugates, scalar alpha, scalar *down
                       {alpha},
                       {contiguous(down, m->rows)},
                       {contiguous(across, m->columns)},
-                      conjugates && a->turned,
-                      conjugates && !a->turned,
+                      conjugates && a->by_rows,
+                      conjugates && !a->by_rows,
                       0};
     update_block(1, true, &u, (span){0, m->rows}, (span){0, m->columns});
+}
+
+OUT_OF_LINE static void update_as_product(bool conjugates, scalar alpha, scalar *down, scalar *across, const operand *a) {
+    const banded *m = &a->stored;
+    const view column = {down, m->rows, 1, 1, m->rows, conjugates && a->by_rows}, row = {across, 1, m->columns, 1, 1, conjugates && !a->by_rows};
+    multiply((product){column, row, column_major(m->at, m->rows, m->columns, m->step), alpha, 1, WHOLE, 0});
 }
 
 void add_outer_products(outer_kind kind, scalar alpha, const strided *x, const strided *y, const operand *a) {
     const banded *stored = &a->stored;
     if (alpha == 0 || stored->rows == 0 || stored->columns == 0) return;
-    if (kind <= CONJUGATE_OUTER && x->step == 1 && y->step == 1 && stored->rows <= ROW_BLOCK &&
-        stored->rows * stored->columns <= SMALL_ELEMENTS)
-        return update_small(kind == CONJUGATE_OUTER, alpha, a->turned ? y->at : x->at, a->turned ? x->at : y->at, a);
+    const bool regular = kind <= CONJUGATE_OUTER && x->step == 1 && y->step == 1;
+    const plan how = plan_for(OP_OUTER_PRODUCT, regular ? 0 : IS_IRREGULAR, stored->rows, stored->columns, 1);
+    if (how.way != SWEEP)
+        return (how.way == DIRECT ? update_small : update_as_product)(kind == CONJUGATE_OUTER, alpha, a->by_rows ? y->at : x->at, a->by_rows ? x->at : y->at, a);
     const bool conjugates = kind != PLAIN_OUTER, triangle = kind >= HERMITIAN_ONCE;
-    const strided *down = a->turned ? y : x, *across = a->turned ? x : y;
+    const strided *down = a->by_rows ? y : x, *across = a->by_rows ? x : y;
     const update u = {
         *stored,          kind == HERMITIAN_TWICE ? 2 : 1, {alpha, conjugate_if(true, alpha)}, {*down, *across},
-        {*across, *down}, conjugates && a->turned,         conjugates && !a->turned,           hop_for(stored, GROUP)};
+        {*across, *down}, conjugates && a->by_rows,         conjugates && !a->by_rows,           fetch_stride_for(how, stored, UPDATED)};
     const team workers = team_for_traffic(elements_in(stored));
     if (workers.threads == 1) {
         update_area(&u, (grid_block){{0, stored->rows}, {0, stored->columns}});
@@ -141,7 +147,7 @@ void add_outer_products(outer_kind kind, scalar alpha, const strided *x, const s
                             !triangle          ? WHOLE
                             : is_upper(stored) ? UPPER
                                                : LOWER,
-                            8 * WIDTH, GROUP, 1, 1}};
+                            8 * WIDTH, UPDATED, 1, 1}};
         attune_cut_grid(&s.cuts, tasks_for(workers), 1, 16 * WIDTH);
         attune_run_tasks(workers, s.cuts.row_cuts * s.cuts.column_cuts, run_part, &s);
     }

@@ -64,7 +64,7 @@ INLINE void multiply_squares(const job *s, part stored, scalar alpha, scalar bet
 
 void small_symv(scalar alpha, const operand *a, const scalar *x, scalar beta, scalar *y) {
     const job s = {
-        a->stored.at, x, a->stored.rows, a->stored.step, signs_for(a->turned, false), signs_for(!a->turned, false)};
+        a->stored.at, x, a->stored.rows, a->stored.step, signs_for(a->by_rows, false), signs_for(!a->by_rows, false)};
     if (is_upper(&a->stored)) multiply_squares(&s, UPPER, alpha, beta, y);
     else multiply_squares(&s, LOWER, alpha, beta, y);
 }

@@ -3,23 +3,21 @@
 #include "columns.h"
 #include "level1/level1.h"
 
-constexpr int GROUP = REGISTERS / 4 / PARTS;
-
 /* A column is added to the sums, or dotted with x, or both. This mode is always a constant. */
-enum { ADDS = 1, DOTS = 2, SYMMETRIC = ADDS | DOTS, RECTANGLE = 4 };
+enum { ADDS = 1, DOTS = 2, SYMMETRIC = ADDS | DOTS, RECTANGLE = 4, WIDER = 8 };
 
 typedef struct {
     scalar *sums;    /* for ADDS: a row each, in whole vectors */
     const scalar *x; /* for DOTS: a row each */
     bool conjugate_adds, conjugate_dots;
     index_t diagonal_row; /* for SYMMETRIC: where the diagonal, which is real and counts once, crosses column 0 */
-    index_t hop;          /* from hop_for */
+    index_t fetch_stride;          /* from fetch_stride_for */
 } sweep;
 
 typedef struct {
-    scalar *column[GROUP];
-    factor weight[GROUP];
-    sum dot[GROUP];
+    scalar *column[WIDE_GROUP];
+    factor weight[WIDE_GROUP];
+    sum dot[WIDE_GROUP];
 } group;
 
 /* The group's terms are added together first, so that one group need not wait for the last. */
@@ -61,15 +59,15 @@ INLINE void sweep_group(int mode, int count, const banded *a, sweep s, index_t j
     const row_ranges rows = rows_of_group(a, mode & RECTANGLE, j, count);
     index_t i = rows.first;
     for (; i < rows.whole; i += WIDTH) sweep_vector(mode, count, a, s, &g, i, j, true);
-    for (; count == GROUP && s.hop && i < rows.whole_end; i += WIDTH)
-        fetch_columns(g.column, count, i, rows, s.hop), sweep_vector(mode, count, a, s, &g, i, j, false);
+    for (; count >= GROUP && s.fetch_stride && i < rows.whole_end; i += WIDTH)
+        fetch_columns(g.column, count, i, rows, s.fetch_stride), sweep_vector(mode, count, a, s, &g, i, j, false);
     for (; i < rows.whole_end; i += WIDTH) sweep_vector(mode, count, a, s, &g, i, j, false);
     for (; i < rows.end; i += WIDTH) {
         sweep_vector(mode, count, a, s, &g, i, j, true);
         if (mode & RECTANGLE) break;
     }
     if (!(mode & DOTS)) return;
-    vector totals[GROUP];
+    vector totals[WIDE_GROUP];
     UNROLLED for (int c = 0; c < count; c++) totals[c] = total(g.dot[c], signs_for(s.conjugate_dots, false));
     fold_each(totals, count);
     UNROLLED for (int c = 0; c < count; c += WIDTH) store(results + c, totals[c / WIDTH]);
@@ -79,8 +77,9 @@ INLINE void sweep_group(int mode, int count, const banded *a, sweep s, index_t j
 INLINE void sweep_columns(int mode, const banded *matrix, sweep s, span columns, strided weights, scalar *results) {
     const banded a = *matrix;
     index_t j = columns.first;
-    UNROLLED for (int halvings = 0; halvings <= __builtin_ctz(GROUP); halvings++) {
-        const int count = GROUP >> halvings;
+    const int widest = mode & WIDER ? WIDE_GROUP : GROUP;
+    UNROLLED for (int halvings = 0; halvings <= __builtin_ctz(widest); halvings++) {
+        const int count = widest >> halvings;
         while (j + count <= columns.end) {
             sweep_group(mode, count, &a, s, j, mode & ADDS ? stretch(weights, j, j + count) : weights,
                         mode & DOTS ? results + (j - columns.first) : nullptr);

@@ -64,7 +64,7 @@ OUT_OF_LINE static void sweep_strips(row_block *b, team workers, scalar *sums) {
 }
 
 OUT_OF_LINE static void multiply_by_row_blocks(scalar alpha, const operand *a, const strided *x, scalar beta,
-                                               const strided *y) {
+                                               const strided *y, plan how) {
     if (beta != 1) axpby(TWO(*y, *y), 0, beta);
     if (alpha == 0) return;
     alignas(vector) scalar copy[ROW_BLOCK], sums[ROW_BLOCK];
@@ -76,10 +76,10 @@ OUT_OF_LINE static void multiply_by_row_blocks(scalar alpha, const operand *a, c
         /* The transpose of a Hermitian matrix is its conjugate. */
         b.common = (sweep){nullptr,
                            made_contiguous(stretch(*x, rows.first, rows.end), copy),
-                           a->turned,
-                           !a->turned,
+                           a->by_rows,
+                           !a->by_rows,
                            is_upper(&a->stored) ? b.a.below : -b.a.above,
-                           hop_for(&a->stored, GROUP)};
+                           fetch_stride_for(how, &a->stored, GROUP)};
         const team workers = cut_strips(&b);
         if (b.strips == 1) sweep_strip(&b, 0, sums);
         else sweep_strips(&b, workers, sums);
@@ -89,8 +89,9 @@ OUT_OF_LINE static void multiply_by_row_blocks(scalar alpha, const operand *a, c
 
 void symv(scalar alpha, const operand *a, const strided *x, scalar beta, const strided *y) {
     const banded *m = &a->stored;
-    const bool full = !m->curve && m->below + m->above >= m->rows - 1,
-               plain = x->step == 1 && y->step == 1 && alpha != 0;
-    if (full && plain && m->rows <= SMALL_SYMMETRIC_VECTORS * WIDTH) small_symv(alpha, a, x->at, beta, y->at);
-    else multiply_by_row_blocks(alpha, a, x, beta, y);
+    if (m->rows == 0) return;
+    const bool regular = !m->curve && m->below + m->above >= m->rows - 1 && x->step == 1 && y->step == 1 && alpha != 0;
+    const plan how = plan_for(OP_SYMMETRIC_VECTOR, regular ? 0 : IS_IRREGULAR, m->rows, 1, 1);
+    if (how.way == SQUARES) small_symv(alpha, a, x->at, beta, y->at);
+    else multiply_by_row_blocks(alpha, a, x, beta, y, how);
 }

@@ -3,9 +3,6 @@
  * block. */
 #pragma once
 #include "cache.h"
-#include "view.h"
-
-INLINE bool is_distant(view a) { return outgrows_cache(magnitude(a.rows * a.down) + magnitude(a.columns * a.across)); }
 
 constexpr int STREAM_LEAD = 4; /* tiles; short ones cannot wait for their own C */
 
@@ -30,25 +27,25 @@ INLINE region region_of(view a) {
     return (region){(uintptr_t)a.at, a.columns, a.across * size, a.rows * size + CACHE_LINE - 1, 0};
 }
 
-INLINE index_t runs_in_a_tile(index_t depth) { return max(1, depth / (2 * WALK_RUN)); }
+INLINE index_t runs_in_a_tile(index_t depth) { return max(1, depth / (2 * FETCH_RUN)); }
 
 /* How many slivers' tiles it takes to fetch a region, with some to spare. The first two of each are busy with B. */
 INLINE index_t slivers_to_fetch(const region *r, index_t depth, index_t tiles_in_a_sliver) {
-    const index_t patches = pieces(r->runs, WALK_RUN) * pieces(r->length, runs_in_a_tile(depth) * CACHE_LINE);
+    const index_t patches = pieces(r->runs, FETCH_RUN) * pieces(r->length, runs_in_a_tile(depth) * CACHE_LINE);
     return 4 + patches / max(1, tiles_in_a_sliver - 2);
 }
 
 /* Takes what one tile can fetch from the front of a region. */
-INLINE walk next_patch(region *r, index_t depth) {
+INLINE prefetcher next_patch(region *r, index_t depth) {
     const uintptr_t at = r->at + r->done;
     if (r->length <= 2 * CACHE_LINE) { /* runs this short follow each other, so only the end of each is new */
-        const index_t runs = runs_in_a_tile(depth) * WALK_RUN;
+        const index_t runs = runs_in_a_tile(depth) * FETCH_RUN;
         r->at += runs * r->stride, r->runs -= runs;
-        return (walk){at + r->length - CACHE_LINE, r->stride, r->stride, 0};
+        return (prefetcher){at + r->length - CACHE_LINE, r->stride, r->stride, 0};
     }
     r->done += runs_in_a_tile(depth) * CACHE_LINE;
-    if (r->done >= r->length - CACHE_LINE) r->at += WALK_RUN * r->stride, r->runs -= WALK_RUN, r->done = 0;
-    return (walk){at, r->stride, CACHE_LINE - (WALK_RUN - 1) * r->stride, 0};
+    if (r->done >= r->length - CACHE_LINE) r->at += FETCH_RUN * r->stride, r->runs -= FETCH_RUN, r->done = 0;
+    return (prefetcher){at, r->stride, CACHE_LINE - (FETCH_RUN - 1) * r->stride, 0};
 }
 
 /* For tiles that cannot fetch as they go. */
@@ -72,8 +69,8 @@ typedef struct {
     index_t block_from_column; /* any sooner, and it would be pushed out again before it was packed */
 } needs;
 
-INLINE walk next_walk(needs *n, const tile_job *job, index_t column) {
+INLINE prefetcher next_prefetch(needs *n, const tile_job *job, index_t column) {
     if (n->sliver.runs > 0) return next_patch(&n->sliver, job->depth);
     if (n->block.runs > 0 && column >= n->block_from_column) return next_patch(&n->block, job->depth);
-    return (walk){(uintptr_t)job, 0, 0, 0};
+    return (prefetcher){(uintptr_t)job, 0, 0, 0};
 }

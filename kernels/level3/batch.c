@@ -1,5 +1,8 @@
 #include "batch.h"
 
+#include "multiply.h"
+#include "runtime/scheduler.h"
+
 static void run_part(const void *context, index_t task, index_t tasks) {
     const batch *all = context;
     const span own = piece_of(all->count, 1, task, tasks);

@@ -1,5 +1,5 @@
 #pragma once
-#include "multiply.h"
+#include "product.h"
 
 /* Products of one shape. The operands of each lie a stride further on, or where three lists point. */
 typedef struct {

@@ -1,10 +1,58 @@
-/* The one loop nest of GEMM: cuts blocks for the caches, and packs those that need it. */
-#include "plan.h"
+#include "blocks.h"
 
 #include "copy.h"
 #include "runtime/scratch.h"
 #include "sweep.h"
-#include "totals.h"
+
+/* How one thread moves the data for its piece. None of it changes a bit of the result. */
+typedef struct {
+    tiling tiles;
+    index_t depth, rows, columns;
+    bool streams_a, streams_b;
+} blocking;
+
+static blocking dot_blocking(const product *p, index_t depth) {
+    const tiling t = {TALLEST, dot_tiles.widest[TALLEST - 1], true, p->a.down == 1 && p->a.across != 1, p->b.down != 1, false, false, nullptr};
+    /* The thinner operand stays in cache while the other passes once. */
+    const index_t resident = max(1, tuned.block_rows * tuned.block_depth / depth), m = p->c.rows, n = p->c.columns;
+    const index_t rows = m >= n && !t.a_packed && n > t.columns ? t.rows : even_piece(m, resident, t.rows);
+    return (blocking){t, depth, rows, m < n && !t.b_packed ? n : even_piece(n, resident, t.columns), false, false};
+}
+
+static blocking outer_blocking(const product *p, plan how, index_t depth) {
+    const index_t m = p->c.rows, n = p->c.columns, resident = tuned.block_rows * tuned.block_depth;
+    tiling t = tiling_for(m, how.height);
+    t.a_packed = how.options & PACK_A || p->a.down != 1, t.b_packed = how.options & PACK_B;
+    t.fetches_c = how.options & FETCH || (how.options & STREAM && is_distant(p->c)), t.across = how.options & ACROSS;
+    if (t.a_packed && t.rows == tuned.tile_vectors * WIDTH && depth >= 2 * FETCH_RUN && !t.across)
+        t.columns = tuned.tile_columns, t.whole = tuned.packed_tile;
+    const bool streams_a = how.options & STREAM && m >= n, streams_b = how.options & STREAM && m < n;
+    const index_t columns = streams_b ? min(tuned.block_columns, resident / depth) : tuned.block_columns;
+    return (blocking){t, depth, m * depth <= resident ? m : even_piece(m, resident / depth, t.rows), even_piece(n, columns, t.columns), streams_a, streams_b};
+}
+
+/* In scalars. */
+static index_t packed_size(const blocking *b, bool packed, index_t count, index_t tile) {
+    return !packed ? 0 : b->tiles.dots ? count * padded(b->depth) : round_up(count, tile) * b->depth;
+}
+
+static index_t size_of_a(const blocking *b) { return packed_size(b, b->tiles.a_packed, b->rows, b->tiles.rows); }
+
+static index_t scratch_wanted(const blocking *b) {
+    return (index_t)sizeof(scalar) * (size_of_a(b) + packed_size(b, b->tiles.b_packed, b->columns, b->tiles.columns));
+}
+
+static void fit_to_scratch(blocking *b, index_t bytes) {
+    for (tiling *t = &b->tiles; scratch_wanted(b) > bytes;) {
+        if (t->b_packed && b->columns > t->columns) b->columns = round_up(b->columns / 2, t->columns);
+        else if (t->a_packed && b->rows > t->rows) b->rows = round_up(b->rows / 2, t->rows);
+        else { /* The limits on depth leave room for this on the stack. */
+            b->rows = t->rows = t->dots ? 1 : WIDTH;
+            b->columns = t->columns = t->dots ? 1 : t->columns;
+            t->b_packed &= t->dots, t->whole = nullptr;
+        }
+    }
+}
 
 static panels packed(view a, index_t height, bool dots, scalar *to) {
     if (dots) {
@@ -16,61 +64,36 @@ static panels packed(view a, index_t height, bool dots, scalar *to) {
     return (panels){to, a.columns, 1, height};
 }
 
-INLINE view part_of_a(const product *p, const plan *how, index_t row, index_t end_row, index_t k) {
-    return columns_from(rows_from(p->a, row, min(how->block_rows, end_row - row)), k, how->depth);
+INLINE view part_of_a(const product *p, const blocking *how, index_t row, index_t end_row, index_t k) {
+    return columns_from(rows_from(p->a, row, min(how->rows, end_row - row)), k, how->depth);
 }
 
-INLINE region next_of_a(const product *p, const plan *how, span rows, index_t row, index_t k) {
-    const bool wraps = row + how->block_rows >= rows.end;
-    return region_of(part_of_a(p, how, wraps ? rows.first : row + how->block_rows, rows.end,
+INLINE region next_of_a(const product *p, const blocking *how, span rows, index_t row, index_t k) {
+    const bool wraps = row + how->rows >= rows.end;
+    return region_of(part_of_a(p, how, wraps ? rows.first : row + how->rows, rows.end,
                                wraps ? min(p->a.columns, k + how->depth) : k));
 }
 
-/* Short tiles have no time to spare for fetching a C that is in the last cache. */
-INLINE bool worth_fetching_c(const product *p, const plan *how) {
-    if (how->dots || !is_distant(p->c)) return false;
-    const index_t stored = p->c.rows * p->c.columns / (p->stored == WHOLE ? 1 : 2);
-    return how->depth > tuned.stream_depth || how->streams_a || 3 * stored > 2 * tuned.stream_size;
-}
-
-static void multiply_in_split_tile(const product *p) {
-    tile_job job = job_of(p->a, p->b, p->c, p->alpha, p->beta, p->stored);
-    job.diagonal_row = p->diagonal_row;
-    const index_t run = SINGLE ? 2 * LONGEST_CHAIN : p->a.columns; /* the tile has two chains or more */
-    for (index_t k = 0; k < p->a.columns; k += run, job.beta = 1) {
-        job.depth = min(run, p->a.columns - k);
-        split_tiles.shapes[vectors_for(p->c.rows) - 1][p->c.columns - 1](&job, element(p->a, 0, k), element(p->b, k, 0),
-                                                                         p->c.at, p->c.rows);
-    }
-}
-
-void multiply_blocks(const product *p, const plan *planned) {
-    if (planned->split) return multiply_in_split_tile(p);
-    plan how = *planned;
-    choose_blocks(&how, p);
+void multiply_blocks(const product *p, plan planned, index_t block_depth) {
+    blocking how = planned.way == BLOCKED_DOTS ? dot_blocking(p, block_depth) : outer_blocking(p, planned, block_depth);
     SCRATCH(room, STACK_SCRATCH_BYTES, scratch_wanted(&how));
     fit_to_scratch(&how, room.bytes);
-    plan only_a = how;
-    only_a.pack_b = false;
-    scalar *a_copy = room.at, *b_copy = a_copy + scratch_wanted(&only_a) / sizeof(scalar);
-    const bool winner = !how.dots && how.pack_a && how.depth >= 2 * WALK_RUN &&
-                        how.tile_rows == tuned.tile_vectors * WIDTH && how.tile_columns == tuned.tile_columns;
-    const tiling t = {how.tile_rows, how.tile_columns,          how.dots,
-                      how.pack_b,    worth_fetching_c(p, &how), winner ? tuned.packed_tile : nullptr};
+    scalar *a_copy = room.at, *b_copy = a_copy + size_of_a(&how);
+    const tiling t = how.tiles;
 
-    for (index_t j = 0; j < p->c.columns; j += how.block_columns) {
-        const view c = columns_from(p->c, j, how.block_columns);
+    for (index_t j = 0; j < p->c.columns; j += how.columns) {
+        const view c = columns_from(p->c, j, how.columns);
         const index_t top = p->diagonal_row + j;
         const index_t first = p->stored == LOWER ? max(0, top) : 0;
         const index_t end = p->stored == UPPER ? min(c.rows, top + c.columns) : c.rows;
         for (index_t k = 0; k < p->a.columns; k += how.depth) {
             const index_t depth = min(how.depth, p->a.columns - k);
             const view b_block = transposed(block(p->b, k, j, depth, c.columns));
-            const panels b = how.pack_b ? packed(b_block, t.columns, t.dots, b_copy) : in_place(b_block);
-            for (index_t i = first; i < end; i += how.block_rows) {
+            const panels b = t.b_packed ? packed(b_block, t.columns, t.dots, b_copy) : in_place(b_block);
+            for (index_t i = first; i < end; i += how.rows) {
                 const view a_block = part_of_a(p, &how, i, end, k);
-                if (!how.pack_a && !how.dots && !how.streams_a) fetch_if_much_used(a_block, c.columns);
-                const panels a = how.pack_a ? packed(a_block, t.rows, t.dots, a_copy) : in_place(a_block);
+                if (!t.a_packed && !t.dots && !how.streams_a) fetch_if_much_used(a_block, c.columns);
+                const panels a = t.a_packed ? packed(a_block, t.rows, t.dots, a_copy) : in_place(a_block);
                 region next = {0};
                 if (t.whole || how.streams_a) next = next_of_a(p, &how, (span){first, end}, i, k);
                 else if (how.streams_b) next = region_of(rows_from(columns_from(p->b, j, c.columns), k + depth, depth));

@@ -7,6 +7,7 @@ INLINE void copy_run(const scalar *from, scalar *to, index_t count) {
         __asm__(""); /* runs are short: keep the compiler from calling memcpy */
     }
     if (i == count) return;
+    if (count > WIDTH) return store(to + count - WIDTH, load(from + count - WIDTH));
     const lane_mask last = first_scalars(count - i);
     store_part(to + i, last, load_part(from + i, last));
 }
@@ -19,6 +20,7 @@ typedef struct {
     const scalar *from;
     scalar *to;
     index_t from_next, to_next;
+    bool padded; /* whole vectors may be written; a constant */
 } transfer;
 
 /* The bounds are constants, so the compiler drops the shuffles that a narrow patch does not need. */
@@ -31,13 +33,15 @@ INLINE void transpose_patch(transfer t, index_t rows, index_t columns, int most_
     }
     transpose_square(v);
     UNROLLED for (int i = 0; i < most_rows; i++) {
-        if (i == 0 || i < rows) store_few(t.to, stored, v[i], most_columns);
+        if (i > 0 && i >= rows) break;
+        if (t.padded) store(t.to, v[i]);
+        else store_few(t.to, stored, v[i], most_columns);
         if (i + 1 < rows) t.to += t.to_next;
     }
 }
 
 INLINE transfer moved(transfer t, index_t rows, index_t columns) {
-    return (transfer){t.from + rows + columns * t.from_next, t.to + columns + rows * t.to_next, t.from_next, t.to_next};
+    return (transfer){t.from + rows + columns * t.from_next, t.to + columns + rows * t.to_next, t.from_next, t.to_next, t.padded};
 }
 
 constexpr int HALF = (WIDTH + 1) / 2;
@@ -51,14 +55,20 @@ INLINE void transpose_strip(transfer t, index_t rows, index_t columns, int most_
     else if (rows > i) transpose_patch(moved(t, i, 0), rows - i, columns, QUARTER, most_columns);
 }
 
-void copy_transposing(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
-                      index_t columns) {
-    const transfer t = {from, to, from_next, to_next};
+INLINE void transpose_all(transfer t, index_t rows, index_t columns) {
     index_t j = 0;
     for (; j + WIDTH <= columns; j += WIDTH) transpose_strip(moved(t, 0, j), rows, WIDTH, WIDTH);
     if (columns - j > HALF) transpose_strip(moved(t, 0, j), rows, columns - j, WIDTH);
     else if (columns - j > QUARTER) transpose_strip(moved(t, 0, j), rows, columns - j, HALF);
     else if (columns > j) transpose_strip(moved(t, 0, j), rows, columns - j, QUARTER);
+}
+
+void copy_transposing(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows, index_t columns) {
+    transpose_all((transfer){from, to, from_next, to_next, false}, rows, columns);
+}
+
+void transpose_to_padded(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows, index_t columns) {
+    transpose_all((transfer){from, to, from_next, to_next, true}, rows, columns);
 }
 
 /* A square that the diagonal crosses, or any other. `most` is a constant bound on both of its sizes. */
@@ -94,8 +104,15 @@ INLINE void transpose_part(transfer whole, index_t rows, index_t columns, part s
 
 void transpose_trapezoid(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
                          index_t columns, part stored) {
-    if (stored == LOWER) transpose_part((transfer){from, to, from_next, to_next}, rows, columns, LOWER);
-    else transpose_part((transfer){from, to, from_next, to_next}, rows, columns, UPPER);
+    if (stored == LOWER) transpose_part((transfer){from, to, from_next, to_next, false}, rows, columns, LOWER);
+    else transpose_part((transfer){from, to, from_next, to_next, false}, rows, columns, UPPER);
+}
+
+/* A whole panel of a few columns. `vectors` is a constant. */
+INLINE void pack_vectors(int vectors, const scalar *from, index_t from_next, scalar *to, index_t columns) {
+    for (index_t j = 0; j < columns; j++, from += from_next, to += vectors * WIDTH) {
+        UNROLLED for (int v = 0; v < vectors; v++) store(to + v * WIDTH, load(from + v * WIDTH));
+    }
 }
 
 void pack_panels(const view *from, index_t height, scalar *to) {
@@ -103,6 +120,14 @@ void pack_panels(const view *from, index_t height, scalar *to) {
     const view source = *from;
     const index_t group = source.down == 1 ? 8 : source.columns;
     for (index_t j = 0; j < source.columns; j += group)
-        for (index_t i = 0; i < source.rows; i += height)
-            copy_in(rows_from(columns_from(source, j, group), i, height), to + i * source.columns + j * height, height);
+        for (index_t i = 0; i < source.rows; i += height) {
+            const view piece = rows_from(columns_from(source, j, group), i, height);
+            scalar *panel = to + i * source.columns + j * height;
+            const index_t whole = source.down == 1 && piece.rows == height && height % WIDTH == 0 ? height / WIDTH : 0;
+            UNROLLED for (int vectors = 1; vectors <= TALLEST; vectors++)
+                if (whole == vectors) pack_vectors(vectors, piece.at, piece.across, panel, piece.columns);
+            if (whole && whole <= TALLEST) continue;
+            if (source.down != 1 && height % WIDTH == 0) copy_to_padded(piece, panel, height);
+            else copy_in(piece, panel, height);
+        }
 }

@@ -10,6 +10,9 @@ INTERNAL void copy_columns(const scalar *from, index_t from_next, scalar *to, in
 INTERNAL void copy_transposing(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
                                index_t columns) TYPED(copy_transposing);
 
+/* The same, where the destination's columns are whole vectors, and what follows their data does not matter. */
+INTERNAL void transpose_to_padded(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows, index_t columns) TYPED(transpose_to_padded);
+
 /* The same, for the part of the source on one side of the diagonal that ends in its last row and column.
  * An upper part goes to a padded copy, where whole vectors are written. */
 INTERNAL void transpose_trapezoid(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
@@ -22,6 +25,11 @@ INTERNAL void pack_panels(const view *from, index_t height, scalar *to) TYPED(pa
 INLINE void copy_in(view from, scalar *to, index_t leading) {
     if (from.down == 1) copy_columns(from.at, from.across, to, leading, from.rows, from.columns);
     else copy_transposing(from.at, from.down, to, leading, from.columns, from.rows);
+}
+
+INLINE void copy_to_padded(view from, scalar *to, index_t leading) {
+    if (from.down == 1) copy_columns(from.at, from.across, to, leading, from.rows, from.columns);
+    else transpose_to_padded(from.at, from.down, to, leading, from.columns, from.rows);
 }
 
 /* Copies from a column-major block. */

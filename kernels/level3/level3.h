@@ -1,6 +1,7 @@
-/* The level 3 routines as the fronts call them: arguments checked, and transposes and layout folded into views. */
+/* The level 3 routines as the entry points call them: arguments checked, and transposes and layout folded into views. */
 #pragma once
 #include "batch.h"
+#include "multiply.h"
 #include "symmetric.h"
 #include "triangular.h"
 

@@ -29,13 +29,13 @@ INLINE void each_square(square_work *work, reflection r, part stored) {
 
 INLINE void fill_square(const reflection *r, index_t i, index_t j, index_t rows, index_t columns, part stored,
                         int most) {
-    vector given[WIDTH], turned[WIDTH];
-    UNROLLED for (int c = 0; c < WIDTH; c++) turned[c] = given[c] =
+    vector given[WIDTH], by_rows[WIDTH];
+    UNROLLED for (int c = 0; c < WIDTH; c++) by_rows[c] = given[c] =
         c < most && c < columns ? load_part(element(r->a, i, j + c), first_scalars(rows) & side_of_diagonal(stored, c))
                                 : splat(0);
-    transpose_square(turned);
+    transpose_square(by_rows);
     UNROLLED for (int c = 0; c < most; c++) {
-        const vector reflected = mirrored(turned[c], r->mirror);
+        const vector reflected = mirrored(by_rows[c], r->mirror);
         if (stored == WHOLE) store(r->square + j + (i + c) * r->leading, reflected);
         store(r->square + i + (j + c) * r->leading,
               stored == WHOLE ? given[c] : choose(side_of_diagonal(stored, c), given[c], reflected));

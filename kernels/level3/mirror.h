@@ -1,6 +1,6 @@
 /* Reflects small matrices in their diagonal, a square of vectors at a time. A Hermitian reflection conjugates. */
 #pragma once
-#include "multiply.h"
+#include "product.h"
 
 /* Writes both triangles of a column-major matrix to `full`, whose columns are whole vectors. */
 INTERNAL void fill_out(const view *a, part stored, bool hermitian, scalar *full, index_t leading) TYPED(fill_out);

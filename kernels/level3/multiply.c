@@ -1,203 +1,62 @@
-/* Plans a product and shares it among threads: by blocks of C, and by fixed chunks of a long k. */
-#include <math.h>
-#include <string.h>
+#include "multiply.h"
 
-#include "copy.h"
+#include "blocks.h"
+#include "direct.h"
 #include "level2/level2.h"
-#include "plan.h"
-#include "runtime/scratch.h"
-#include "totals.h"
+#include "partitioned.h"
+#include "scale.h"
 
-/* For a C whose rows are contiguous: work on column-major copies of its blocks. */
-OUT_OF_LINE static void multiply_through_copy(const product *p, const plan *how) {
-    const index_t tile_rows = strided_height(p->c.rows) * WIDTH;
-    const index_t columns = min(p->c.columns, SMALL_STACK_SCRATCH_BYTES / sizeof(vector));
-    const index_t wanted = padded(even_piece(p->c.rows, tuned.block_rows * tuned.block_depth / 2 / columns, tile_rows));
-    SCRATCH(room, SMALL_STACK_SCRATCH_BYTES, wanted * columns * (index_t)sizeof(scalar));
-    const index_t leading = min(wanted, round_down(room.bytes / (index_t)sizeof(scalar) / columns, WIDTH));
-    const index_t rows = even_piece(p->c.rows, leading, min(leading, tile_rows));
-    for (index_t j = 0; j < p->c.columns; j += columns)
-        for (index_t i = 0; i < p->c.rows; i += rows) {
-            product piece = block_of_product(*p, i, j, rows, columns);
-            const view c = piece.c;
-            piece.c = column_major(room.at, c.rows, c.columns, leading);
-            if (p->beta != 0) copy_in(c, room.at, leading);
-            multiply_blocks(&piece, how);
-            copy_out(room.at, leading, c);
-        }
-}
-
-typedef struct {
-    product whole;
-    direction way;
-    plan how;
-    grid cuts;
-} shared_product;
-
-static plan plan_for(const product *p, direction way) {
-    const product as_run = way == ACROSS_ROWS ? transposed_product(*p) : *p;
-    return make_plan(&as_run, way == ALONG_DEPTH);
-}
-
-static void run_piece(const product *piece, direction way, const plan *how) {
-    if (way != ACROSS_ROWS) return multiply_blocks(piece, how);
-    const product turned = transposed_product(*piece);
-    multiply_through_copy(&turned, how);
-}
-
-static void run_block(const void *context, index_t task, index_t tasks) {
-    (void)tasks;
-    const shared_product *s = context;
-    const grid_block b = attune_grid_block(&s->cuts, task);
-    if (b.rows.first == b.rows.end || b.columns.first == b.columns.end) return;
-    const product piece = block_of_product(s->whole, b.rows.first, b.columns.first, b.rows.end - b.rows.first,
-                                           b.columns.end - b.columns.first);
-    run_piece(&piece, s->way, &s->how);
-}
-
-static void cut_result(shared_product *s, index_t tasks) {
-    const product *p = &s->whole;
-    const direction way = s->way;
-    /* Blocks that meet inside a column share cache lines of C, which matters only when k is short. */
-    const index_t row_cost = p->a.down != 1 || p->c.columns >= tuned.pack_a ? 24 : 8;
-    const index_t column_cost = 8 + 64 * WIDTH / p->a.columns;
-    grid cuts = {p->c.rows, p->c.columns, p->stored, WIDTH, product_tiles.widest[strided_height(p->c.rows) - 1], 1, 1};
-    if (p->c.rows > 8 * tasks * TALLEST * WIDTH) cuts.row_unit *= tuned.tile_vectors;
-    if (way != DOWN_COLUMNS) cuts.row_unit = TALLEST, cuts.column_unit = way == ACROSS_ROWS ? WIDTH : cuts.column_unit;
-    /* A split tile's order of summation depends on its shape, so it stays whole. */
-    attune_cut_grid(&cuts, s->how.split ? 1 : tasks, row_cost, column_cost);
-    s->cuts = cuts;
-}
-
-static team team_for_product(const product *p) {
-    return team_for(work_of(p->c.rows, p->c.columns, p->a.columns) / (p->stored == WHOLE ? 1 : 2), tuned.thread_work);
-}
-
-/* ---- A long k. Each chunk of it gives its own partial product, and those are added in order, in double precision.
- * That shares a small C among threads, and keeps single-precision chains short. */
-
-constexpr int LARGEST_CHUNKED = 256;
-constexpr int MOST_CHUNKS = 256;
-
-/* From the shape alone. */
-static index_t chunks_of_depth(const product *p, direction way) {
-    const index_t size = max(p->c.rows, p->c.columns),
-                  least = max(tuned.chunk_depth * (way == ALONG_DEPTH ? 2 : 1), 8 * size);
-    index_t chunks = 1;
-    while (size <= LARGEST_CHUNKED && chunks < MOST_CHUNKS && 2 * chunks * least <= p->a.columns) chunks *= 2;
-    constexpr index_t BLOCKS_IN_A_CHUNK = 64;
-    if (!SINGLE || p->a.columns <= 8 * LONGEST_CHAIN) return chunks;
-    const plan how = plan_for(p, way);
-    const index_t longest =
-        how.streams_a || how.streams_b ? LONGEST_CHAIN / 2 * how.depth : BLOCKS_IN_A_CHUNK * LONGEST_CHAIN;
-    return p->a.columns <= longest ? chunks : round_up(pieces(p->a.columns, longest), chunks);
-}
-
-typedef struct {
-    shared_product shared;
-    index_t first_chunk, chunks;
-    view partial; /* of the first chunk; the others follow it */
-} chunked_product;
-
-static view partial_result(const chunked_product *c, index_t number) {
-    view partial = c->partial;
-    partial.at += number * partial.across * partial.columns;
-    return partial;
-}
-
-static void run_chunk(const void *context, index_t task, index_t tasks) {
-    const chunked_product *c = context;
-    const index_t blocks = c->shared.cuts.row_cuts * c->shared.cuts.column_cuts, number = task / blocks;
-    shared_product s = c->shared;
-    const span k = piece_of(s.whole.a.columns, WIDTH, c->first_chunk + number, c->chunks);
-    s.whole.a = columns_from(s.whole.a, k.first, k.end - k.first),
-    s.whole.b = rows_from(s.whole.b, k.first, k.end - k.first);
-    s.whole.c = partial_result(c, number), s.whole.beta = 0;
-    if (blocks == 1) run_piece(&s.whole, s.way, &s.how);
-    else run_block(&s, task % blocks, tasks);
-}
-
-static void add_chunks(chunked_product *c, team workers, index_t at_once, wide *totals) {
-    const product *p = &c->shared.whole;
-    const index_t leading = c->partial.across, size = leading * p->c.columns;
-    cut_result(&c->shared, at_once >= workers.threads ? 1 : tasks_for(workers) / at_once);
-    memset(totals, 0, size * sizeof *totals);
-    memset(c->partial.at, 0, at_once * size * sizeof(scalar)); /* what the tiles leave out is added too */
-    for (c->first_chunk = 0; c->first_chunk < c->chunks; c->first_chunk += at_once) {
-        const index_t count = min(at_once, c->chunks - c->first_chunk);
-        attune_run_tasks(workers, count * c->shared.cuts.row_cuts * c->shared.cuts.column_cuts, run_chunk, c);
-        for (index_t i = 0; i < count; i++) add_to_totals(totals, partial_result(c, i).at, size);
-    }
-    round_totals(totals, c->partial.at, size);
-    scale_and_add(&p->c, p->stored, p->diagonal_row, p->beta, c->partial.at, leading);
-}
-
-OUT_OF_LINE static void multiply_in_chunks(const product *p, direction way, index_t chunks) {
-    const team workers = team_for_product(p);
-    const index_t m = round_up(p->c.rows, WIDTH), n = p->c.columns;
-    const index_t wanted = workers.threads == 1 || min(m, n) > LARGEST_CHUNKED ? 1 : chunks;
-    SCRATCH(room, SMALL_STACK_SCRATCH_BYTES, m * n * (index_t)(sizeof(wide) + wanted * sizeof(scalar)));
-    const index_t fit = room.bytes / (index_t)(sizeof(wide) + sizeof(scalar));
-    const index_t rows = even_piece(m, fit / min(n, (index_t)sqrt((double)fit)), WIDTH),
-                  columns = even_piece(n, fit / rows, 1);
-    const index_t at_once =
-        min(wanted, (room.bytes / (rows * columns) - (index_t)sizeof(wide)) / (index_t)sizeof(scalar));
-
-    chunked_product c = {.shared = {.way = way, .how = plan_for(p, way)}, .chunks = chunks};
-    product one_chunk = *p;
-    one_chunk.a.columns = one_chunk.b.rows = round_up(pieces(p->a.columns, chunks), WIDTH);
-    if (!c.shared.how.streams_a && !c.shared.how.streams_b) c.shared.how = plan_for(&one_chunk, way);
-    if (SINGLE) c.shared.how.depth = min(c.shared.how.depth, LONGEST_CHAIN * (way == ALONG_DEPTH ? WIDTH : 1));
-    wide *totals = room.at;
-    for (index_t j = 0; j < n; j += columns)
-        for (index_t i = 0; i < p->c.rows; i += rows) {
-            c.shared.whole = block_of_product(*p, i, j, rows, columns);
-            c.partial = column_major(totals + rows * columns, c.shared.whole.c.rows, c.shared.whole.c.columns, rows);
-            add_chunks(&c, workers, at_once, totals);
-        }
-}
-
-/* The tiles do as well as gemv down whole vectors of rows, and their threads can share a very long k. */
-static bool is_matrix_times_vector(const product *p) {
-    const index_t m = p->c.rows, n = p->c.columns;
-    if (p->a.down == 1 && m >= WIDTH) return false;
-    return p->stored == WHOLE && (m == 1) != (n == 1) && !(n == 1 ? p->b : p->a).conjugated &&
-           (m * n > LARGEST_CHUNKED || p->a.columns <= MOST_CHUNKS * tuned.chunk_depth / 4);
-}
-
-static void multiply_vector(product p) {
-    const bool turned = p.a.down != 1;
-    const view a = turned ? transposed(p.a) : p.a;
-    gemv(p.alpha, &(operand){{a.at, a.rows, a.columns, a.across, 0, a.rows, a.columns}, turned, a.conjugated},
+static void multiply_by_vector(const product *given, plan) {
+    const product p = given->c.columns == 1 ? *given : transposed_product(*given);
+    const bool by_rows = p.a.down != 1;
+    const view a = by_rows ? transposed(p.a) : p.a;
+    gemv(p.alpha, &(operand){{a.at, a.rows, a.columns, a.across, 0, a.rows, a.columns}, by_rows, a.conjugated},
          &(strided){p.b.at, p.b.rows, p.b.down}, p.beta, &(strided){p.c.at, p.c.rows, p.c.down});
 }
 
-/* A is no larger than a tiny one, and the work is too little to share. */
-static bool needs_no_blocks(const product *p) {
-    const index_t size_of_a = vectors_for(p->c.rows) * WIDTH * p->a.columns, most = tuned.tiny_size * tuned.tiny_size;
-    return size_of_a <= (p->a.down == 1 ? 4 : 1) * most && size_of_a * p->c.columns <= most * tuned.tiny_size * WIDTH;
+static void multiply_rows_apart(const product *p, plan) {
+    const index_t odd = p->c.rows % WIDTH;
+    multiply(block_of_product(*p, 0, 0, p->c.rows - odd, p->c.columns));
+    multiply(block_of_product(*p, p->c.rows - odd, 0, odd, p->c.columns));
 }
 
-void multiply_planned(const product *p) {
-    if (p->c.rows == 0 || p->c.columns == 0) return;
-    if (p->alpha == 0 || p->a.columns == 0) return scale_part(p->c, p->stored, p->beta);
-    if (is_matrix_times_vector(p)) return multiply_vector(p->c.columns == 1 ? *p : transposed_product(*p));
-    if (p->a.down == 1 && p->c.rows >= WIDTH && needs_no_blocks(p)) return multiply_tiny(p);
-    const route best = cheapest_route(p);
-    const direction way = best.way;
-    const index_t odd = rows_to_leave_out(p, best);
-    if (odd) {
-        multiply(block_of_product(*p, 0, 0, p->c.rows - odd, p->c.columns));
-        return multiply(block_of_product(*p, p->c.rows - odd, 0, odd, p->c.columns));
-    }
-    if (way == DOWN_COLUMNS && needs_no_blocks(p)) return multiply_tiny(p);
-    const index_t chunks = chunks_of_depth(p, way);
-    if (chunks > 1) return multiply_in_chunks(p, way, chunks);
+static void multiply_split(const product *p, plan how) {
+    if (p->a.columns <= tuned.chunk_depth) multiply_in_split_tiles(p);
+    else multiply_partitioned(p, how);
+}
 
-    const plan how = plan_for(p, way);
-    const team workers = team_for_product(p);
-    if (workers.threads == 1) return run_piece(p, way, &how);
-    shared_product s = {.whole = *p, .way = way, .how = how};
-    cut_result(&s, attune_fewest_tasks(workers));
-    attune_run_equal_tasks(workers, s.cuts.row_cuts * s.cuts.column_cuts, run_block, &s);
+INLINE unsigned layout_of(const product *p) {
+    return layout_of_operands(p->a, p->b) | (is_awkward(p->a) ? IS_A_AWKWARD : 0) | (is_awkward(p->b) ? IS_B_AWKWARD : 0);
+}
+
+static void plan_and_multiply(const product *p, plan) {
+    const index_t m = p->c.rows, n = p->c.columns, k = p->a.columns;
+    if (m == 0 || n == 0) return;
+    if (p->alpha == 0 || k == 0) return scale_part(p->c, p->stored, p->beta);
+    const bool whole = p->stored == WHOLE, odd = whole && has_odd_rows(m) && m < 32 * WIDTH && n * k * PARTS >= 512;
+    const bool conjugated_vector = (n == 1 && p->b.conjugated) || (m == 1 && p->a.conjugated);
+    const unsigned layout = layout_of(p) | (whole ? 0 : IS_TRIANGLE) | (odd ? IS_ODD_ROWS : 0) | (conjugated_vector ? IS_IRREGULAR : 0);
+    const plan how = plan_for(OP_PRODUCT, layout, whole ? m : 1, n, k);
+    product_methods[how.way](p, how);
+}
+
+product_method *const product_methods[METHODS] = {
+    [NO_METHOD] = plan_and_multiply,
+    [DIRECT] = multiply_direct,
+    [DIRECT_TRANSPOSED] = multiply_direct_transposed,
+    [DIRECT_DOTS] = multiply_direct_dots,
+    [BLOCKED] = multiply_partitioned,
+    [BLOCKED_TRANSPOSED] = multiply_partitioned,
+    [BLOCKED_DOTS] = multiply_partitioned,
+    [SPLIT] = multiply_split,
+    [BY_VECTOR] = multiply_by_vector,
+    [ROWS_APART] = multiply_rows_apart,
+};
+
+void subtract_product_of(const view *a, const view *b, const view *c, part stored, index_t diagonal_row) {
+    if (c->rows == 0 || c->columns == 0 || a->columns == 0) return;
+    const product given = {*a, *b, *c, -1, 1, stored, diagonal_row}, p = c->down == 1 ? given : transposed_product(given);
+    const plan how = plan_for(OP_PRODUCT, layout_of(&p) | IS_ONE_RUN, p.c.rows, p.c.columns, a->columns);
+    if (how.way == DIRECT) multiply_direct(&p, how);
+    else multiply_blocks(&p, how, even_piece(a->columns, LARGEST_block_depth, 1));
 }

@@ -1,7 +1,7 @@
 /* SYR2K and HER2K: C = alpha A B* + alpha* B A* + beta C. The second term is the reflection of the first. */
-#include "copy.h"
 #include "mirror.h"
-#include "runtime/scratch.h"
+#include "multiply.h"
+#include "scale.h"
 #include "symmetric.h"
 
 /* A small square wastes fewer lanes than two triangles, and packs one operand where they pack two. */
@@ -17,7 +17,7 @@ OUT_OF_LINE static void side_by_side(product p, index_t bytes) {
     const index_t n = p.c.rows, k = p.a.columns;
     SURE_SCRATCH(room, bytes);
     const view x = column_major(room.at, n, 3 * k, padded(n));
-    copy_in(p.a, x.at, x.across), copy_in(transposed(p.b), element(x, 0, k), x.across);
+    copy_to_padded(p.a, x.at, x.across), copy_to_padded(transposed(p.b), element(x, 0, k), x.across);
     copy_in(columns_from(x, 0, k), element(x, 0, 2 * k), x.across);
     view left = columns_from(x, 0, 2 * k), right = transposed(columns_from(x, k, 2 * k));
     left.conjugated = p.a.conjugated, right.conjugated = p.b.conjugated;
@@ -25,12 +25,13 @@ OUT_OF_LINE static void side_by_side(product p, index_t bytes) {
 }
 
 void multiply_both_ways(const product *p, bool hermitian) {
-    const index_t n = p->c.rows, k = p->a.columns, size = sizeof(scalar), copy_bytes = 3 * padded(n) * k * size;
+    const index_t n = p->c.rows, k = p->a.columns;
     const scalar second_alpha = conjugate_if(hermitian, p->alpha);
-    if (p->alpha == 0 || k == 0) return scale_part(p->c, p->stored, p->beta);
-    if (padded(n) * n * size <= RESERVE_BYTES && n <= (n <= 8 * WIDTH ? 4 : 2) * k) return through_square(p, hermitian);
-    if (n > max(2 * k, TALLEST * WIDTH) && copy_bytes <= RESERVE_BYTES && second_alpha == p->alpha)
-        return side_by_side(*p, copy_bytes);
+    if (p->alpha == 0 || n == 0 || k == 0) return scale_part(p->c, p->stored, p->beta);
+    const unsigned layout = (p->a.down != 1 ? IS_A_BY_ROWS : 0) | (second_alpha == p->alpha ? 0 : IS_IRREGULAR);
+    const method way = plan_for(OP_RANK_TWO, layout, n, k, 1).way;
+    if (way == THROUGH_SQUARE) return through_square(p, hermitian);
+    if (way == SIDE_BY_SIDE) return side_by_side(*p, side_by_side_bytes(n, k));
     multiply(*p);
     multiply(
         (product){reflection_of(p->b, hermitian), reflection_of(p->a, hermitian), p->c, second_alpha, 1, p->stored, 0});

@@ -1,4 +1,4 @@
-#include "multiply.h"
+#include "scale.h"
 
 void scale_and_add(const view *c, part stored, index_t diagonal_row, scalar beta, const scalar *addend,
                    index_t addend_next) {

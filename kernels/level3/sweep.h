@@ -1,47 +1,15 @@
-/* Covers one block of C with register tiles. */
+/* Covers one block of C with register tiles, fetching ahead as the plan says. */
 #pragma once
 #include "ahead.h"
-#include "multiply.h"
-
-/* A, or the transpose of B, as the tiles read it. A tile that starts at row i finds its data at `at + i * start`. */
-typedef struct {
-    const scalar *at;
-    index_t start, down, across;
-} panels;
-
-INLINE panels in_place(view a) { return (panels){a.at, a.down, a.down, a.across}; }
-
-typedef struct {
-    index_t rows, columns;
-    bool dots, b_packed, fetches_c;
-    tile *whole; /* a faster tile for exactly this size, if there is one */
-} tiling;
+#include "tiling.h"
 
 INLINE region sliver_of(panels b, index_t j, index_t columns, index_t depth) {
     return region_of((view){(scalar *)b.at + j * b.start, columns, depth, b.down, b.across, false});
 }
 
-/* A very narrow tile loads more than it computes, so it shares with the one before it. */
-INLINE index_t next_width(index_t left, tiling t) {
-    if (left <= t.columns) return left;
-    return !t.b_packed && !t.whole && 2 * left < 3 * t.columns ? left / 2 : t.columns;
-}
-
-/* For a whole C that needs no fetching. */
-INLINE void sweep_plainly(const tile_job *job, panels a, panels b, view c, tiling t) {
-    for (index_t j = 0, columns; j < c.columns; j += columns) {
-        columns = next_width(c.columns - j, t);
-        for (index_t i = 0; i < c.rows; i += t.rows) {
-            const index_t rows = min(t.rows, c.rows - i);
-            product_tiles.shapes[vectors_for(rows) - 1][columns - 1](job, a.at + i * a.start, b.at + j * b.start,
-                                                                     c.at + i + j * c.across, rows);
-        }
-    }
-}
-
 /* Tiles that cross the diagonal lose the rows in which they store nothing. */
 INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, index_t diagonal_row, needs ahead) {
-    const bool lower = job->stored == LOWER, upper = job->stored == UPPER, any_start = a.start == a.down;
+    const bool lower = job->stored == LOWER, upper = job->stored == UPPER, any_start = !t.a_packed;
     const index_t end_column = lower ? min(c.columns, c.rows - diagonal_row) : c.columns;
     if (t.whole)
         ahead.block_from_column = end_column - t.columns * slivers_to_fetch(&ahead.block, job->depth, c.rows / t.rows);
@@ -64,7 +32,7 @@ INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, inde
             tile *run = whole    ? t.whole
                         : t.dots ? dot_tiles.shapes[rows - 1][columns - 1]
                                  : family->shapes[vectors_for(rows) - 1][columns - 1];
-            if (whole) job->ahead = next_walk(&ahead, job, j);
+            if (whole) job->ahead = next_prefetch(&ahead, job, j);
             else if (t.fetches_c) fetch_result(c.at + i + j * c.across + lead, c.across, rows, columns);
             fetch_from(&ahead.block, share);
             job->diagonal_row = top - i;
@@ -78,8 +46,10 @@ INLINE void sweep(const product *p, panels a, panels b, view c, tiling t, index_
     const view left = {(scalar *)a.at, c.rows, depth, 1, t.dots ? a.down : a.across, p->a.conjugated};
     const view right = {(scalar *)b.at, depth, c.columns, b.across, b.down, p->b.conjugated};
     tile_job job = job_of(left, right, c, p->alpha, beta, p->stored);
-    const bool plain = p->stored == WHOLE && !t.dots && !t.whole && !t.fetches_c && !next_block.runs;
-    if (plain && c.rows <= t.rows && !t.b_packed) sweep_one_row(&job, a.at, right, c);
-    else if (plain) sweep_plainly(&job, a, b, c, t);
+    const bool plain = !t.dots && !t.whole && !t.fetches_c && !next_block.runs;
+    if (plain && p->stored == WHOLE && t.across)
+        for (index_t i = 0; i < c.rows; i += t.rows) sweep_across(&job, a.at + i * a.start, b.at, rows_from(c, i, t.rows));
+    else if (plain && p->stored == WHOLE) sweep_down(&job, a, b, c, t);
+    else if (plain && !t.a_packed) sweep_triangle(&job, a, b, c, t, diagonal_row);
     else sweep_part(&job, a, b, c, t, diagonal_row, (needs){.block = next_block});
 }

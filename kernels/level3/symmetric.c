@@ -1,31 +1,29 @@
 /* SYMM and HEMM. Blocks off the diagonal are used where they lie, once each way; those on it are filled out first. */
 #include "symmetric.h"
 
-#include "copy.h"
 #include "mirror.h"
-#include "runtime/scratch.h"
+#include "multiply.h"
+#include "scale.h"
 #include "triangular.h"
 
 OUT_OF_LINE static void multiply_filled_out(const product *p, part stored, bool hermitian, index_t leading,
                                             index_t bytes) {
     SURE_SCRATCH(room, bytes);
     const index_t n = p->a.rows;
-    const bool turned = p->a.down != 1, wanted_turned = p->c.down != 1;
-    const view given = column_major(p->a.at, n, n, turned ? p->a.down : p->a.across);
-    fill_out(&given, turned ? flipped(stored) : stored, hermitian, room.at, leading);
+    const bool by_rows = p->a.down != 1, wanted_by_rows = p->c.down != 1;
+    const view given = column_major(p->a.at, n, n, by_rows ? p->a.down : p->a.across);
+    fill_out(&given, by_rows ? flipped(stored) : stored, hermitian, room.at, leading);
     /* A transpose equals the matrix or its conjugate, so the product can have whichever lies better. */
     const view full = {
-        room.at, n, n, wanted_turned ? leading : 1, wanted_turned ? 1 : leading, hermitian && turned != wanted_turned};
+        room.at, n, n, wanted_by_rows ? leading : 1, wanted_by_rows ? 1 : leading, hermitian && by_rows != wanted_by_rows};
     multiply((product){full, p->b, p->c, p->alpha, p->beta, WHOLE, 0});
 }
 
 void multiply_symmetric(const product *p, part stored, bool hermitian) {
-    const index_t order = p->a.rows, whole_vectors = vectors_for(order) * WIDTH;
+    const index_t order = p->a.rows;
     if (p->alpha == 0 || order == 0 || p->c.columns == 0) return scale_part(p->c, WHOLE, p->beta);
-    /* A copy beyond the first level of cache pays only if many columns use it. */
-    const index_t bytes = padded(order) * whole_vectors * (index_t)sizeof(scalar);
-    if (bytes <= (p->c.columns >= order / 4 ? RESERVE_BYTES : STACK_SCRATCH_BYTES))
-        return multiply_filled_out(p, stored, hermitian, padded(order), bytes);
+    if (plan_for(OP_SYMMETRIC, p->c.down != 1 ? IS_B_BY_ROWS : 0, order, p->c.columns, 1).way == FILLED)
+        return multiply_filled_out(p, stored, hermitian, padded(order), square_bytes(order));
 
     const index_t split = halfway(order), rest = order - split;
     const view off = stored == LOWER ? block(p->a, split, 0, rest, split) : block(p->a, 0, split, split, rest);

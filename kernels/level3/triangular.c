@@ -4,14 +4,18 @@
 
 #include "ahead.h"
 #include "copy.h"
+#include "multiply.h"
 #include "reciprocal.h"
+#include "runtime/scheduler.h"
 #include "runtime/scratch.h"
+#include "scale.h"
 
 typedef struct {
     action what;
     view t, b;
     bool backward;
     scalar alpha;
+    unsigned options;
     index_t height, width; /* of the tiles */
     scalar *diagonal;      /* for the tiles; nullptr where a solve must divide instead */
 } leaf;
@@ -45,51 +49,56 @@ INLINE void apply_to_strip(const leaf *l, tile_job *job, view x, view coming) {
     }
 }
 
-/* `room` holds a strip of `rows`, if B's rows are contiguous. */
-INLINE void apply_to_rows(const leaf *l, view b, index_t rows, scalar *room, bool fetching) {
-    const bool turned = b.down != 1;
+/* `group` rows at a time go through `room`, if there is one. */
+INLINE void apply_to_rows(const leaf *l, view b, index_t rows, index_t group, scalar *room, bool fetching) {
     tile_job job;
     job.b_step = l->t.down, job.b_next = l->t.across, job.alpha = l->alpha;
     job.conjugate_a = false, job.conjugate_b = l->t.conjugated;
-    for (index_t i = 0; i < b.rows; i += rows) {
-        const view strip = rows_from(b, i, rows), next = rows_from(b, i + strip.rows, fetching ? rows : 0);
-        const view x = turned ? column_major(room, strip.rows, strip.columns, rows) : strip;
-        if (turned) copy_in(strip, x.at, x.across);
-        apply_to_strip(l, &job, l->backward ? columns_reversed(x) : x, l->backward ? columns_reversed(next) : next);
-        if (turned) copy_out(x.at, x.across, strip);
+    for (index_t first = 0; first < b.rows; first += group) {
+        const view given = rows_from(b, first, group), next = rows_from(b, first + given.rows, fetching ? rows : 0);
+        const view x = room ? column_major(room, given.rows, given.columns, group) : given;
+        if (room) copy_to_padded(given, room, group);
+        for (index_t i = 0; i < x.rows; i += rows) {
+            const view strip = rows_from(x, i, rows);
+            apply_to_strip(l, &job, l->backward ? columns_reversed(strip) : strip, l->backward ? columns_reversed(next) : next);
+        }
+        if (room) copy_out(room, group, given);
     }
 }
 
 OUT_OF_LINE static void run_part(const void *context, index_t task, index_t tasks) {
     const leaf *l = context;
-    const span rows = tasks == 1 ? (span){0, l->b.rows} : piece_of(l->b.rows, WIDTH, task, tasks);
-    const view b = rows_from(l->b, rows.first, rows.end - rows.first);
-    const index_t wanted = b.down != 1 ? l->height * b.columns * (index_t)sizeof(vector) : 0;
+    const span own = tasks == 1 ? (span){0, l->b.rows} : piece_of(l->b.rows, WIDTH, task, tasks);
+    const view b = rows_from(l->b, own.first, own.end - own.first);
+    const bool copied = b.down != 1 || l->options & PACK_B;
+    const index_t rows = l->height * WIDTH, group = rows * (l->options & WIDE ? STRIPS_IN_A_GROUP : 1);
+    const index_t wanted = copied ? group * b.columns * (index_t)sizeof(scalar) : 0;
     SCRATCH(room, STACK_SCRATCH_BYTES, wanted);
-    apply_to_rows(l, b, room.bytes < wanted ? WIDTH : l->height * WIDTH, room.at, b.down == 1 && is_distant(b));
+    const bool fits = room.bytes >= wanted;
+    apply_to_rows(l, b, fits ? rows : WIDTH, fits ? group : WIDTH, copied ? room.at : nullptr, l->options & FETCH && !copied);
 }
 
-INLINE leaf leaf_for(action what, const triangle *t, const view *b, scalar alpha, index_t height, scalar *diagonal) {
-    leaf l = {what, t->elements, *b, t->stored == LOWER, alpha, height, 1, nullptr};
+INLINE leaf leaf_for(action what, const triangle *t, const view *b, scalar alpha, plan how, scalar *diagonal) {
+    leaf l = {what, t->elements, *b, t->stored == LOWER, alpha, how.options, how.height, 1, nullptr};
     if (l.backward) l.t = rows_reversed(columns_reversed(l.t));
     l.diagonal = prepare_diagonal(what, l.t, t->unit_diagonal, diagonal);
     if (l.diagonal) l.width = solve_tiles.widest[l.height - 1];
     return l;
 }
 
-OUT_OF_LINE static void apply_in_tiles(action what, const triangle *t, const view *b, scalar alpha, index_t height) {
-    scalar diagonal[LARGEST_solve_leaf];
-    const leaf l = leaf_for(what, t, b, alpha, height, diagonal);
+OUT_OF_LINE static void apply_in_strips(action what, const triangle *t, const view *b, scalar alpha, plan how) {
+    scalar diagonal[LARGEST_STRIP_ORDER];
+    const leaf l = leaf_for(what, t, b, alpha, how, diagonal);
     const team workers =
         b->rows <= WIDTH ? ALONE : team_for(work_of(b->rows, b->columns, b->columns / 2), tuned.thread_work);
     if (workers.threads == 1) run_part(&l, 0, 1);
     else attune_run_tasks(workers, min(vectors_for(b->rows), tasks_for(workers)), run_part, &l);
 }
 
-OUT_OF_LINE static void apply_tiny(action what, const triangle *t, const view *b, scalar alpha) {
-    alignas(vector) scalar copy[TALLEST * WIDTH * LARGEST_tiny_size], diagonal[LARGEST_tiny_size];
-    const leaf l = leaf_for(what, t, b, alpha, strided_height(b->rows), diagonal);
-    apply_to_rows(&l, l.b, l.height * WIDTH, copy, false);
+OUT_OF_LINE static void apply_directly(action what, const triangle *t, const view *b, scalar alpha, plan how) {
+    alignas(vector) scalar copy[TALLEST * WIDTH * TINY], diagonal[TINY];
+    const leaf l = leaf_for(what, t, b, alpha, how, diagonal);
+    apply_to_rows(&l, l.b, l.height * WIDTH, l.height * WIDTH, b->down == 1 ? nullptr : copy, false);
 }
 
 /* Numbered so that B2 depends on B1 through T12. */
@@ -111,13 +120,25 @@ OUT_OF_LINE static void apply_by_halves(action what, const triangle *t, const vi
     }
 }
 
+INLINE plan plan_triangular(action what, view t, view b) {
+    unsigned layout = layout_of_operands(t, b) | (what == MULTIPLY ? IS_MULTIPLIES : 0);
+    if (!are_tiny(b.rows, b.columns, 1)) layout |= (is_awkward(t) ? IS_A_AWKWARD : 0) | (is_awkward(b) ? IS_B_AWKWARD : 0);
+    return plan_for(OP_TRIANGULAR, layout, b.rows, b.columns, 1);
+}
+
 void apply_on_right(action what, const triangle *t, const view *b, scalar alpha) {
     if (b->rows == 0 || b->columns == 0) return;
-    if (alpha == 0) scale_part(*b, WHOLE, 0);
-    else if (is_tiny(b->rows) && is_tiny(b->columns)) apply_tiny(what, t, b, alpha);
-    else if (b->columns <= (b->rows < WIDTH ? tuned.thin_solve_leaf : tuned.solve_leaf))
-        apply_in_tiles(what, t, b, alpha, strided_height(b->rows));
+    if (alpha == 0) return scale_part(*b, WHOLE, 0);
+    const plan how = plan_triangular(what, t->elements, *b);
+    if (how.way == DIRECT) apply_directly(what, t, b, alpha, how);
+    else if (how.way == STRIPS) apply_in_strips(what, t, b, alpha, how);
     else apply_by_halves(what, t, b, alpha);
 }
 
-void solve_rows(const triangle *t, const view *b) { apply_in_tiles(SOLVE, t, b, 1, STRIP_VECTORS); }
+/* The plan only moves the data here: the tiles' height, which sets their width, is fixed. */
+void solve_rows(const triangle *t, const view *b) {
+    if (b->rows == 0 || b->columns == 0) return;
+    const plan usual = plan_triangular(SOLVE, t->elements, *b), how = {usual.way, STRIP_VECTORS, usual.options, 0};
+    if (how.way == DIRECT) apply_directly(SOLVE, t, b, 1, how);
+    else apply_in_strips(SOLVE, t, b, 1, how);
+}

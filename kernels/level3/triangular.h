@@ -1,6 +1,9 @@
 /* Solving with a triangle, and multiplying by one. */
 #pragma once
-#include "multiply.h"
+#include "product.h"
+
+constexpr int LARGEST_STRIP_ORDER = 512;
+constexpr int STRIPS_IN_A_GROUP = 8; /* for a wide plan, which transposes them together */
 
 typedef struct {
     view elements;
@@ -24,7 +27,7 @@ typedef enum { SOLVE, MULTIPLY } action;
 /* B = alpha B T^-1, or alpha B T. */
 INTERNAL void apply_on_right(action what, const triangle *t, const view *b, scalar alpha) TYPED(apply_on_right);
 
-/* B = B T^-1 with arithmetic that does not depend on how many rows B has, for an order up to LARGEST_solve_leaf. */
+/* B = B T^-1 with arithmetic that does not depend on how many rows B has, for an order up to LARGEST_STRIP_ORDER. */
 INTERNAL void solve_rows(const triangle *t, const view *b) TYPED(solve_rows);
 
 INLINE void apply_right(action what, view b, triangle t, scalar alpha) { apply_on_right(what, &t, &b, alpha); }

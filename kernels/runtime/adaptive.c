@@ -7,8 +7,6 @@ constexpr int RUN = 6;
 constexpr int FIRST_TRIAL = 16;
 constexpr int LONGEST_REST = 1 << 15;
 
-bool attune_adapts = true;
-
 call_history attune_new_history(bool more) { return (call_history){0, FIRST_TRIAL, more, {INFINITY, INFINITY}}; }
 
 advice attune_advise(call_history *h) {

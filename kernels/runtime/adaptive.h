@@ -16,6 +16,3 @@ typedef struct {
 
 INTERNAL call_history attune_new_history(bool more);
 INTERNAL advice attune_advise(call_history *h);
-
-/* The tuner clears this, since it times the thresholds themselves. */
-INTERNAL extern bool attune_adapts;

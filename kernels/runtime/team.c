@@ -38,8 +38,7 @@ team attune_team_for(double grains) {
     const double time = grains < GRAINS_IN_MANY_TIME_SLICES ? now() : INFINITY;
     const int most = (int)min(attune_threads_at_hand(allowed, time), max(2, (index_t)grains));
     if (most == 1 || grains >= GRAINS_TO_WAKE) return (team){.threads = most, .grains = grains, .time = time};
-    const advice a =
-        attune_adapts ? attune_advise(history_of(__builtin_return_address(0), grains)) : (advice){grains >= 2, nullptr};
+    const advice a = attune_advise(history_of(__builtin_return_address(0), grains));
     const int threads = a.more ? most : most / 2;
     if (threads == 1 && a.best_seconds) return (team){2, true, grains, time, a.best_seconds};
     if (threads == 1 || is_lone_call(time)) return (team){.threads = 1, .grains = grains};

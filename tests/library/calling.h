@@ -1,4 +1,4 @@
-/* Calls a routine of this precision through any of its doors, with settings that may be forced. */
+/* Calls a routine of this precision through any of its interfaces, with settings that may be forced. */
 #pragma once
 #include "attune_fortran.h"
 #include "operand.h"
@@ -24,11 +24,11 @@
 #define NUMBER(x) (x)
 #endif
 
-typedef enum { FORTRAN_DOOR, COLUMN_MAJOR_DOOR, ROW_MAJOR_DOOR } door;
+typedef enum { FORTRAN_INTERFACE, COLUMN_MAJOR_INTERFACE, ROW_MAJOR_INTERFACE } interface;
 
-static inline door any_door(void) { return (door)between(FORTRAN_DOOR, ROW_MAJOR_DOOR); }
-static inline door start_case(void) { return forget_operands(), any_door(); }
-static inline CBLAS_LAYOUT layout_of(door way) { return way == ROW_MAJOR_DOOR ? CblasRowMajor : CblasColMajor; }
+static inline interface any_interface(void) { return (interface)between(FORTRAN_INTERFACE, ROW_MAJOR_INTERFACE); }
+static inline interface start_case(void) { return forget_operands(), any_interface(); }
+static inline CBLAS_LAYOUT layout_of(interface way) { return way == ROW_MAJOR_INTERFACE ? CblasRowMajor : CblasColMajor; }
 static inline CBLAS_TRANSPOSE trans_of(char c) {
     return c == 'N' ? CblasNoTrans : c == 'T' ? CblasTrans : CblasConjTrans;
 }
@@ -47,10 +47,11 @@ static inline CBLAS_DIAG diag_of(char c) { return c == 'U' ? CblasUnit : CblasNo
 #define BY_KIND(for_real, for_complex) for_real
 #endif
 
-#include "doors.h"
+#include "interfaces.h"
 
 /* Tiny blocks and random limits, so that small inputs reach every path. */
 void force_random_settings(void);
+void force_random_plans(void);
 /* Only the settings that promise not to change any result. */
 void force_random_data_movement(void);
 void restore_settings(void);

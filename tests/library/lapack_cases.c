@@ -40,7 +40,7 @@ void potrf_case(int m, int n, int k) {
     n = (int)max(m, n);
     const operand a = test_matrix(n, n, HERMITIAN, one_of("LU"), between(0, 2) == 0);
     trying("potrf %c %d", a.uplo, n);
-    CHECK(call_dpotrf(FORTRAN_DOOR, a.uplo, n, WITH_LEADING(a)) == 0);
+    CHECK(call_dpotrf(FORTRAN_INTERFACE, a.uplo, n, WITH_LEADING(a)) == 0);
     expect_cholesky_factor(&a);
 }
 
@@ -50,7 +50,7 @@ void getrf_case(int m, int n, int k) {
     const int steps = (int)min(m, n);
     const operand a = test_matrix(m, n, GENERAL, 0, between(0, 2) == 0);
     trying("getrf %d %d", m, n);
-    CHECK(call_dgetrf(FORTRAN_DOOR, m, n, WITH_LEADING(a), pivots) >= 0);
+    CHECK(call_dgetrf(FORTRAN_INTERFACE, m, n, WITH_LEADING(a), pivots) >= 0);
     for (int i = 0; i < m; i++) source[i] = i;
     for (int i = 0; i < steps; i++) {
         CHECK(pivots[i] > i && pivots[i] <= m);
@@ -96,14 +96,14 @@ void solve_case(int m, int n, int k) {
     const operand a = test_matrix(n, n, route < 2 ? HERMITIAN : GENERAL, one_of("LU"), false),
                   b = make_operand((operand){n, k, .form = GENERAL});
     trying("solve by route %d, %c%c %d %d", route, a.uplo, trans, n, k);
-    if (route == 0) CHECK(!call_dposv(FORTRAN_DOOR, a.uplo, n, k, WITH_LEADING(a), WITH_LEADING(b)));
+    if (route == 0) CHECK(!call_dposv(FORTRAN_INTERFACE, a.uplo, n, k, WITH_LEADING(a), WITH_LEADING(b)));
     if (route == 1)
-        CHECK(!call_dpotrf(FORTRAN_DOOR, a.uplo, n, WITH_LEADING(a)) &&
-              !call_dpotrs(FORTRAN_DOOR, a.uplo, n, k, WITH_LEADING(a), WITH_LEADING(b)));
-    if (route == 2) CHECK(!call_dgesv(FORTRAN_DOOR, n, k, WITH_LEADING(a), pivots, WITH_LEADING(b)));
+        CHECK(!call_dpotrf(FORTRAN_INTERFACE, a.uplo, n, WITH_LEADING(a)) &&
+              !call_dpotrs(FORTRAN_INTERFACE, a.uplo, n, k, WITH_LEADING(a), WITH_LEADING(b)));
+    if (route == 2) CHECK(!call_dgesv(FORTRAN_INTERFACE, n, k, WITH_LEADING(a), pivots, WITH_LEADING(b)));
     if (route == 3)
-        CHECK(!call_dgetrf(FORTRAN_DOOR, n, n, WITH_LEADING(a), pivots) &&
-              !call_dgetrs(FORTRAN_DOOR, trans, n, k, WITH_LEADING(a), pivots, WITH_LEADING(b)));
+        CHECK(!call_dgetrf(FORTRAN_INTERFACE, n, n, WITH_LEADING(a), pivots) &&
+              !call_dgetrs(FORTRAN_INTERFACE, trans, n, k, WITH_LEADING(a), pivots, WITH_LEADING(b)));
     expect_small_residual(old(&a, trans), (term){&b, 'N', new_value}, &b);
 }
 
@@ -116,16 +116,16 @@ void inverse_case(int m, int n, int k) {
     trying("inverse of form %d, %c %d", form, a.uplo, n);
     if (form == GENERAL) {
         scalar best = 0;
-        CHECK(!call_dgetrf(FORTRAN_DOOR, n, n, WITH_LEADING(a), pivots) &&
-              !call_dgetri(FORTRAN_DOOR, n, WITH_LEADING(a), pivots, &best, -1));
+        CHECK(!call_dgetrf(FORTRAN_INTERFACE, n, n, WITH_LEADING(a), pivots) &&
+              !call_dgetri(FORTRAN_INTERFACE, n, WITH_LEADING(a), pivots, &best, -1));
         const operand work = make_operand(
             (operand){k % 2 ? (int)max(1, n) : (int)real_part(best), .kept = STRIDED, .leading = 1, .ignored = true});
-        CHECK(!call_dgetri(FORTRAN_DOOR, n, WITH_LEADING(a), pivots, work.data, work.rows));
+        CHECK(!call_dgetri(FORTRAN_INTERFACE, n, WITH_LEADING(a), pivots, work.data, work.rows));
     }
     if (form == HERMITIAN)
-        CHECK(!call_dpotrf(FORTRAN_DOOR, a.uplo, n, WITH_LEADING(a)) &&
-              !call_dpotri(FORTRAN_DOOR, a.uplo, n, WITH_LEADING(a)));
+        CHECK(!call_dpotrf(FORTRAN_INTERFACE, a.uplo, n, WITH_LEADING(a)) &&
+              !call_dpotri(FORTRAN_INTERFACE, a.uplo, n, WITH_LEADING(a)));
     if (form >= TRIANGULAR)
-        CHECK(!call_dtrtri(FORTRAN_DOOR, a.uplo, form == TRIANGULAR ? 'N' : 'U', n, WITH_LEADING(a)));
+        CHECK(!call_dtrtri(FORTRAN_INTERFACE, a.uplo, form == TRIANGULAR ? 'N' : 'U', n, WITH_LEADING(a)));
     expect_small_residual(old(&a, 'T'), (term){&a, 'T', new_value}, nullptr); /* X A = I */
 }

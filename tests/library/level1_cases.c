@@ -12,13 +12,13 @@ static wide combined(const scalar row[2], const operand *x, const operand *y, in
 /* Every one of these routines maps (x, y) to h (x, y). */
 void elementwise_case(int m, int n, int k) {
     (void)m, (void)k;
-    const door way = start_case();
+    const interface way = start_case();
     const elementwise which = between(AXPY, SCAL_OR_ROTM);
     const scalar alpha = random_factor(), beta = random_factor();
     const real c = (real)uniform(), s = (real)uniform();
     const operand x = make_vector(n, which <= AXPBY && alpha == 0),
                   y = make_vector(n, which == COPY || (which == AXPBY && beta == 0));
-    trying("elementwise routine %d, %d, increments %d %d, door %d", which, n, x.leading, y.leading, way);
+    trying("elementwise routine %d, %d, increments %d %d, interface %d", which, n, x.leading, y.leading, way);
     scalar h[2][2] = {{1, 0}, {0, 1}};
     switch (which) {
     case AXPY: call_daxpy(way, n, h[1][0] = alpha, WITH_LEADING(x), WITH_LEADING(y)); break;
@@ -54,9 +54,9 @@ static void expect_sum(scalar got, wide wanted) {
 
 void sum_case(int m, int n, int k) {
     (void)m, (void)k;
-    const door way = start_case();
+    const interface way = start_case();
     const operand x = make_vector(n, false), y = make_vector(n, false);
-    trying("sums of %d, increments %d %d, door %d", n, x.leading, y.leading, way);
+    trying("sums of %d, increments %d %d, interface %d", n, x.leading, y.leading, way);
     wide plain = widened(0), conjugated = plain, squares = plain, sizes = plain;
     int largest = 0;
     for (int i = 0; i < n; i++) {

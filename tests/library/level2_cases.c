@@ -1,19 +1,19 @@
 #include "cases.h"
 
-static operand triangle_in(storage kept, door way, structure form, int n, int k, bool ignored) {
+static operand triangle_in(storage kept, interface way, structure form, int n, int k, bool ignored) {
     const char uplo = one_of("LU");
     return make_operand((operand){n, n, form, uplo, kept, uplo == 'L' ? k : 0, uplo == 'U' ? k : 0,
-                                  way == ROW_MAJOR_DOOR, .ignored = ignored});
+                                  way == ROW_MAJOR_INTERFACE, .ignored = ignored});
 }
 
 void gemv_case(int m, int n, int k) {
-    const door way = start_case();
+    const interface way = start_case();
     const char trans = one_of("NNTC");
     const scalar alpha = random_factor(), beta = random_factor();
     const operand a = make_operand((operand){m, n, .kept = between(0, 1) ? FULL : BANDED, between(0, k), between(0, k),
-                                             way == ROW_MAJOR_DOOR, .ignored = alpha == 0});
+                                             way == ROW_MAJOR_INTERFACE, .ignored = alpha == 0});
     const operand x = make_vector(trans == 'N' ? n : m, alpha == 0), y = make_vector(trans == 'N' ? m : n, beta == 0);
-    trying("gemv %c %d %d, storage %d %d %d, door %d", trans, m, n, a.kept, a.below, a.above, way);
+    trying("gemv %c %d %d, storage %d %d %d, interface %d", trans, m, n, a.kept, a.below, a.above, way);
     if (a.kept == FULL) call_dgemv(way, trans, m, n, alpha, WITH_LEADING(a), WITH_LEADING(x), beta, WITH_LEADING(y));
     else call_dgbmv(way, trans, m, n, a.below, a.above, alpha, WITH_LEADING(a), WITH_LEADING(x), beta, WITH_LEADING(y));
     if (m == 0 || n == 0) expect_unchanged(&y);
@@ -21,12 +21,12 @@ void gemv_case(int m, int n, int k) {
 }
 
 void symv_case(int m, int n, int k) {
-    const door way = start_case();
+    const interface way = start_case();
     const scalar alpha = random_factor(), beta = random_factor();
     n = (int)max(m, n);
     const operand a = triangle_in(between(FULL, PACKED), way, HERMITIAN, n, k, alpha == 0);
     const operand x = make_vector(n, alpha == 0), y = make_vector(n, beta == 0);
-    trying("symv %c %d, storage %d %d, door %d", a.uplo, n, a.kept, k, way);
+    trying("symv %c %d, storage %d %d, interface %d", a.uplo, n, a.kept, k, way);
     if (a.kept == FULL) call_dsymv(way, a.uplo, n, alpha, WITH_LEADING(a), WITH_LEADING(x), beta, WITH_LEADING(y));
     if (a.kept == BANDED) call_dsbmv(way, a.uplo, n, k, alpha, WITH_LEADING(a), WITH_LEADING(x), beta, WITH_LEADING(y));
     if (a.kept == PACKED) call_dspmv(way, a.uplo, n, alpha, a.data, WITH_LEADING(x), beta, WITH_LEADING(y));
@@ -34,11 +34,11 @@ void symv_case(int m, int n, int k) {
 }
 
 static void triangle_case(bool solving, int n, int k) {
-    const door way = start_case();
+    const interface way = start_case();
     const char trans = one_of("NNTC"), diag = one_of("NNU");
     const operand a = triangle_in(between(FULL, PACKED), way, diag == 'U' ? UNIT_TRIANGULAR : TRIANGULAR, n, k, false);
     const operand x = make_vector(n, false);
-    trying("tr%cv %c%c%c %d, storage %d %d, door %d", solving ? 's' : 'm', a.uplo, trans, diag, n, a.kept, k, way);
+    trying("tr%cv %c%c%c %d, storage %d %d, interface %d", solving ? 's' : 'm', a.uplo, trans, diag, n, a.kept, k, way);
     if (a.kept == FULL)
         (solving ? call_dtrsv : call_dtrmv)(way, a.uplo, trans, diag, n, WITH_LEADING(a), WITH_LEADING(x));
     if (a.kept == BANDED)
@@ -53,11 +53,11 @@ void trmv_case(int m, int n, int k) { triangle_case(false, (int)max(m, n), k); }
 
 void ger_case(int m, int n, int k) {
     (void)k;
-    const door way = start_case();
+    const interface way = start_case();
     const char star = one_of("TC");
     const scalar alpha = random_factor();
-    trying("ger %c %d %d, door %d", star, m, n, way);
-    const operand a = make_operand((operand){m, n, .row_major = way == ROW_MAJOR_DOOR});
+    trying("ger %c %d %d, interface %d", star, m, n, way);
+    const operand a = make_operand((operand){m, n, .row_major = way == ROW_MAJOR_INTERFACE});
     const operand x = make_vector(m, alpha == 0), y = make_vector(n, alpha == 0);
     (star == 'C' ? BY_KIND(call_dger, call_zgerc) : call_dger)(way, m, n, alpha, WITH_LEADING(x), WITH_LEADING(y),
                                                                WITH_LEADING(a));
@@ -65,13 +65,13 @@ void ger_case(int m, int n, int k) {
 }
 
 void syr_case(int m, int n, int k) {
-    const door way = start_case();
+    const interface way = start_case();
     const bool twice = between(0, 1);
     const scalar alpha = twice ? random_factor() : real_part(random_factor());
     n = (int)max(m, n);
     const operand a = triangle_in(between(0, 1) ? FULL : PACKED, way, HERMITIAN, n, k, false);
     const operand x = make_vector(n, alpha == 0), y = twice ? make_vector(n, alpha == 0) : x;
-    trying("syr%s %c %d, storage %d, door %d", twice ? "2" : "", a.uplo, n, a.kept, way);
+    trying("syr%s %c %d, storage %d, interface %d", twice ? "2" : "", a.uplo, n, a.kept, way);
     if (a.kept == FULL && !twice) call_dsyr(way, a.uplo, n, real_part(alpha), WITH_LEADING(x), WITH_LEADING(a));
     if (a.kept == PACKED && !twice) call_dspr(way, a.uplo, n, real_part(alpha), WITH_LEADING(x), a.data);
     if (a.kept == FULL && twice) call_dsyr2(way, a.uplo, n, alpha, WITH_LEADING(x), WITH_LEADING(y), WITH_LEADING(a));

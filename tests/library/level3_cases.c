@@ -1,20 +1,20 @@
 #include "cases.h"
 
 /* op(A) is `rows` by `columns`. */
-static operand general(door way, char op, int rows, int columns, bool ignored) {
+static operand general(interface way, char op, int rows, int columns, bool ignored) {
     return make_operand((operand){op == 'N' ? rows : columns, op == 'N' ? columns : rows,
-                                  .row_major = way == ROW_MAJOR_DOOR, .ignored = ignored});
+                                  .row_major = way == ROW_MAJOR_INTERFACE, .ignored = ignored});
 }
 
-static operand square(door way, structure form, char uplo, int order, bool ignored) {
-    return make_operand((operand){order, order, form, uplo, .row_major = way == ROW_MAJOR_DOOR, .ignored = ignored});
+static operand square(interface way, structure form, char uplo, int order, bool ignored) {
+    return make_operand((operand){order, order, form, uplo, .row_major = way == ROW_MAJOR_INTERFACE, .ignored = ignored});
 }
 
 void gemm_case(int m, int n, int k) {
-    const door way = start_case();
+    const interface way = start_case();
     const char ta = one_of("NNTC"), tb = one_of("NNTC"), uplo = m == n ? one_of("LU-") : '-';
     const scalar alpha = random_factor(), beta = random_factor();
-    trying("gemm %c%c%c %d %d %d, door %d", uplo, ta, tb, m, n, k, way);
+    trying("gemm %c%c%c %d %d %d, interface %d", uplo, ta, tb, m, n, k, way);
     const operand a = general(way, ta, m, k, alpha == 0), b = general(way, tb, k, n, alpha == 0);
     const operand c = uplo == '-' ? general(way, 'N', m, n, beta == 0) : square(way, SYMMETRIC, uplo, n, beta == 0);
     if (uplo == '-') call_dgemm(way, ta, tb, m, n, k, alpha, WITH_LEADING(a), WITH_LEADING(b), beta, WITH_LEADING(c));
@@ -25,12 +25,12 @@ void gemm_case(int m, int n, int k) {
 }
 
 void symm_case(int m, int n, int k) {
-    const door way = start_case();
+    const interface way = start_case();
     const char side = one_of("LR"), uplo = one_of("LU");
     const bool hermitian = PARTS == 2 && between(0, 1);
     const scalar alpha = random_factor(), beta = random_factor();
     k = side == 'L' ? m : n;
-    trying("%smm %c%c %d %d, door %d", hermitian ? "he" : "sy", side, uplo, m, n, way);
+    trying("%smm %c%c %d %d, interface %d", hermitian ? "he" : "sy", side, uplo, m, n, way);
     const operand a = square(way, hermitian ? HERMITIAN : SYMMETRIC, uplo, k, alpha == 0);
     const operand b = general(way, 'N', m, n, alpha == 0), c = general(way, 'N', m, n, beta == 0);
     (hermitian ? BY_KIND(call_dsymm, call_zhemm) : call_dsymm)(way, side, uplo, m, n, alpha, WITH_LEADING(a),
@@ -40,14 +40,14 @@ void symm_case(int m, int n, int k) {
 }
 
 void syrk_case(int m, int n, int k) {
-    const door way = start_case();
+    const interface way = start_case();
     const bool hermitian = PARTS == 2 && between(0, 1), twice = between(0, 2) == 0;
     const char star = hermitian || (PARTS == 1 && between(0, 1)) ? 'C' : 'T', uplo = one_of("LU"),
                trans = between(0, 1) ? 'N' : star;
     const scalar alpha = hermitian && !twice ? real_part(random_factor()) : random_factor();
     const scalar beta = hermitian ? real_part(random_factor()) : random_factor();
     n = (int)max(m, n);
-    trying("%sr%sk %c%c %d %d, door %d", hermitian ? "he" : "sy", twice ? "2" : "", uplo, trans, n, k, way);
+    trying("%sr%sk %c%c %d %d, interface %d", hermitian ? "he" : "sy", twice ? "2" : "", uplo, trans, n, k, way);
     const operand a = general(way, trans, n, k, alpha == 0), b = twice ? general(way, trans, n, k, alpha == 0) : a;
     const operand c = square(way, hermitian ? HERMITIAN : SYMMETRIC, uplo, n, beta == 0);
     if (!hermitian && !twice) call_dsyrk(way, uplo, trans, n, k, alpha, WITH_LEADING(a), beta, WITH_LEADING(c));
@@ -68,10 +68,10 @@ void syrk_case(int m, int n, int k) {
 }
 
 static void triangle_case(bool solving, int m, int n) {
-    const door way = start_case();
+    const interface way = start_case();
     const char side = one_of("LR"), uplo = one_of("LU"), trans = one_of("NTC"), diag = one_of("NNU");
     const scalar alpha = random_factor();
-    trying("tr%cm %c%c%c%c %d %d, door %d", solving ? 's' : 'm', side, uplo, trans, diag, m, n, way);
+    trying("tr%cm %c%c%c%c %d %d, interface %d", solving ? 's' : 'm', side, uplo, trans, diag, m, n, way);
     const operand a = square(way, diag == 'U' ? UNIT_TRIANGULAR : TRIANGULAR, uplo, side == 'L' ? m : n, alpha == 0);
     const operand b = general(way, 'N', m, n, alpha == 0);
     (solving ? call_dtrsm : call_dtrmm)(way, side, uplo, trans, diag, m, n, alpha, WITH_LEADING(a), WITH_LEADING(b));

@@ -13,7 +13,7 @@ static void fill(void) {
 
 TEST(a_strided_batch_gives_the_bits_of_single_calls) {
     for (int turn = 0; turn < repeats(20); turn++) {
-        const door way = between(COLUMN_MAJOR_DOOR, ROW_MAJOR_DOOR);
+        const interface way = between(COLUMN_MAJOR_INTERFACE, ROW_MAJOR_INTERFACE);
         const int m = between(0, 40), n = between(1, 40), k = between(0, 40), stride_b = between(0, 1) * SIZE;
         const char ta = one_of("NTC"), tb = one_of("NTC");
         fill(), force_random_settings();
@@ -47,7 +47,7 @@ TEST(groups_are_all_checked_and_then_all_run) {
     (CblasRowMajor, trans, trans, m, n, m, alpha, list_a, leading, list_b, leading, beta, list_c, leading, 3, sizes);
     for (int i = 0; i < COUNT; i++) {
         const int g = i < sizes[0] ? 0 : 2;
-        call_dgemm(ROW_MAJOR_DOOR, "NTC"[g], "NTC"[g], m[g], n[g], m[g], alpha[g], list_a[i], 40, list_b[i], 40,
+        call_dgemm(ROW_MAJOR_INTERFACE, "NTC"[g], "NTC"[g], m[g], n[g], m[g], alpha[g], list_a[i], 40, list_b[i], 40,
                    beta[g], one_by_one + i * SIZE, 40);
     }
     CHECK(memcmp((void *)batched, (void *)one_by_one, sizeof batched) == 0);

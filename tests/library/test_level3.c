@@ -1,4 +1,5 @@
 #include "cases.h"
+#include "plan/planner.h"
 
 constexpr int TWO_TILES_HIGH = 2 * TALLEST * WIDTH + 1;
 constexpr int TWO_TILES_WIDE = 2 * MOST_COLUMNS + 1;
@@ -16,9 +17,9 @@ static void every_size_through_two_tiles(test_case *run) {
 
 static void tiny_shapes_with_few_rows(test_case *run) {
     for (int turn = 0; turn < repeats(1000); turn++) {
-        const int few = between(1, WIDTH), any = between(1, LARGEST_tiny_size);
-        tuned.dot_end_cost = turn % 3 ? 0 : 500;
-        run(turn % 2 ? few : any, turn % 2 ? any : few, between(1, LARGEST_tiny_size));
+        const int few = between(1, WIDTH), any = between(1, TINY);
+        force_random_plans();
+        run(turn % 2 ? few : any, turn % 2 ? any : few, between(1, TINY));
     }
 }
 

@@ -18,7 +18,7 @@ static bool near(scalar got, double wanted) { return fabs(real_part(got) - wante
 TEST(small_terms_after_a_large_one_reach_the_norm) {
     scalar *x = filled(10001, 1);
     x[0] = 10000;
-    CHECK(fabs(call_dnrm2(any_door(), 10001, x, 1) - 10000.5) < 0.01);
+    CHECK(fabs(call_dnrm2(any_interface(), 10001, x, 1) - 10000.5) < 0.01);
     free(x);
 }
 
@@ -29,9 +29,9 @@ TEST(long_sums_of_level_1_do_not_stall) {
     for (int step = 1; step <= 2; step++)
         for (int n = N / step; n > 1000; n /= 7) {
             trying("n=%d step=%d", n, step);
-            CHECK(near(call_dasum(any_door(), n, x, step), (double)term * n));
-            CHECK(near(call_dnrm2(any_door(), n, x, step), term * sqrt(n)));
-            CHECK(near(call_ddot(any_door(), n, x, step, x, step), (double)term * term * n));
+            CHECK(near(call_dasum(any_interface(), n, x, step), (double)term * n));
+            CHECK(near(call_dnrm2(any_interface(), n, x, step), term * sqrt(n)));
+            CHECK(near(call_ddot(any_interface(), n, x, step, x, step), (double)term * term * n));
         }
     free(x);
 }
@@ -44,7 +44,7 @@ TEST(long_sums_of_gemv_do_not_stall) {
         for (int transposed = 0; transposed < 2; transposed++) {
             trying("n=%d transposed=%d", n, transposed);
             const int rows = transposed ? n : 2;
-            call_dgemv(FORTRAN_DOOR, "NT"[transposed], rows, transposed ? 2 : n, 1, a, rows, a, 1, 0, y, 1);
+            call_dgemv(FORTRAN_INTERFACE, "NT"[transposed], rows, transposed ? 2 : n, 1, a, rows, a, 1, 0, y, 1);
             CHECK(near(y[0], (double)term * term * n) && y[1] == y[0]);
         }
     free(a);
@@ -60,9 +60,9 @@ TEST(long_sums_of_gemm_and_syrk_do_not_stall) {
             const int m = shapes[i][0], n = shapes[i][1], k = shapes[i][2];
             const double wanted = (double)term * term * k;
             trying("%d x %d x %d, way %d", m, n, k, way);
-            call_dgemm(FORTRAN_DOOR, "NT"[way], "TN"[way], m, n, k, 1, a, way ? k : m, a, way ? k : n, 0, c, m);
+            call_dgemm(FORTRAN_INTERFACE, "NT"[way], "TN"[way], m, n, k, 1, a, way ? k : m, a, way ? k : n, 0, c, m);
             for (int e = 0; e < m * n; e++) CHECK(near(c[e], wanted));
-            call_dsyrk(FORTRAN_DOOR, 'L', "NT"[way], n, k, 1, a, way ? k : n, 0, c, n);
+            call_dsyrk(FORTRAN_INTERFACE, 'L', "NT"[way], n, k, 1, a, way ? k : n, 0, c, n);
             CHECK(near(c[0], wanted) && near(c[n - 1], wanted) && near(c[n * n - 1], wanted));
         }
     free(a), free(c);

@@ -40,12 +40,12 @@ TEST(long_inverses_repeat_exactly_with_any_workspace) {
     static scalar factors[N * N], first[N * N], again[N * N], work[N * N];
     int pivots[N];
     for (int i = 0; i < N * N; i++) factors[i] = (real)uniform();
-    CHECK(!call_dgetrf(FORTRAN_DOOR, N, N, factors, N, pivots));
+    CHECK(!call_dgetrf(FORTRAN_INTERFACE, N, N, factors, N, pivots));
     memcpy(first, factors, sizeof first);
-    CHECK(!call_dgetri(FORTRAN_DOOR, N, first, N, pivots, work, N * N));
+    CHECK(!call_dgetri(FORTRAN_INTERFACE, N, first, N, pivots, work, N * N));
     for (int turn = 0; turn < 6; turn++) {
         memcpy(again, factors, sizeof again), deny_memory(turn % 2), attune_set_num_threads(1 + turn % 3);
-        CHECK(!call_dgetri(FORTRAN_DOOR, N, again, N, pivots, work, (int[]){N, 7 * N, 258 * N}[turn / 2]));
+        CHECK(!call_dgetri(FORTRAN_INTERFACE, N, again, N, pivots, work, (int[]){N, 7 * N, 258 * N}[turn / 2]));
         CHECK(memcmp((void *)first, (void *)again, sizeof first) == 0);
     }
 }
@@ -88,6 +88,6 @@ TEST(workers_round_as_the_caller_does_and_report_exceptions) {
     static scalar x[50000];
     x[49999] = 1 / REAL_MIN;
     tuned.thread_traffic = 1, attune_set_num_threads(2), feclearexcept(FE_ALL_EXCEPT);
-    call_dscal(FORTRAN_DOOR, 50000, 1000, x, 1);
+    call_dscal(FORTRAN_INTERFACE, 50000, 1000, x, 1);
     CHECK(fetestexcept(FE_OVERFLOW));
 }

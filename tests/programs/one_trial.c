@@ -7,6 +7,6 @@
 int main(int argc, char **argv) {
     const variant standard = default_variant(0);
     const variant candidate = with_setting(standard, SET_unroll, strtol(argv[argc - 1], nullptr, 10));
-    puts(verdict_names[run_trial(&(question){0, 0, 0, LARGE, SEARCH_SHAPES, standard, candidate}, 0, INFINITY).found]);
+    puts(verdict_names[run_trial(&(question){0, 0, LARGE, SEARCH_SHAPES, standard, candidate}, 0, INFINITY).found]);
     return 0;
 }

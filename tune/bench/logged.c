@@ -40,18 +40,16 @@ bool parse_call(const char *text, logged_call *parsed) {
     shape->m = swapped ? n : m, shape->n = swapped ? m : n, shape->k = size_of(text, "k", n);
     if (last && strchr(last, ' ')) parsed->logged_seconds = 1e-6 * strtod(strchr(last, ' '), nullptr);
 
-    char *flag = shape->flags;
-    const bool sided = !product && (strstr(stem, "mm") || strcmp(stem, "trsm") == 0),
-               triangular = strncmp(stem, "tr", 2) == 0;
-    if (product)
-        *flag++ = flag_of(text, rows ? "transb" : "transa", "NTC", false),
-        *flag++ = flag_of(text, rows ? "transa" : "transb", "NTC", false);
-    if (sided) *flag++ = flag_of(text, "side", "LR", rows);
-    if (strncmp(stem, "ge", 2) != 0) *flag++ = flag_of(text, "uplo", "LU", rows);
-    if (!product) *flag++ = flag_of(text, sided ? "transa" : "trans", stem[0] == 'h' ? "NC" : "NTC", rows && !sided);
-    if (triangular) *flag = flag_of(text, "diag", "NU", false);
+    const signature known = describe_call(shape);
+    const bool sided = known.flag_names[0] && strcmp(known.flag_names[0], "side") == 0;
+    for (int f = 0; f < 4 && known.flag_names[f]; f++) {
+        const char *name = known.flag_names[product && rows ? 1 - f : f];
+        const bool transposition = *name == 't';
+        const char *letters = transposition ? (stem[0] == 'h' ? "NC" : "NTC") : *name == 's' ? "LR" : *name == 'u' ? "LU" : "NU";
+        shape->flags[f] = flag_of(text, name, letters, rows && *name != 'd' && !(transposition && (product || sided)));
+    }
     return strchr("sdcz", shape->routine[0]) && !strchr(shape->flags, '?') && shape->m && shape->n && shape->k &&
-           describe_call(shape).arguments && strcmp(stem, "kmeans") != 0;
+           known.arguments && strcmp(stem, "kmeans") != 0;
 }
 
 static int by_shape(const void *a, const void *b) {

@@ -1,4 +1,4 @@
-/* attune bench. It is a program of its own, linked to no BLAS, so that each library is timed with nothing else loaded.
+/* attune bench and attune explain. It is a program of its own, linked to no BLAS, so that each library is timed with nothing else loaded.
  * Its first argument is our own libblas.so.3. */
 #include <err.h>
 #include <errno.h>
@@ -9,6 +9,7 @@
 
 #include "../process.h"
 #include "../rivals.h"
+#include "explain.h"
 #include "logged.h"
 
 constexpr int MOST_CALLS = 30;
@@ -64,6 +65,7 @@ static void print_table(const job *ours, const job *theirs) {
 
 int main(int argc, char **argv) {
     program_invocation_short_name = "attune";
+    if (argc > 2 && strcmp(argv[2], "--explain") == 0) return explain_calls(argv[1], argc - 3, argv + 3);
     if (argc < 4)
         errx(2, "usage: attune bench BLAS[,LAPACK] [--threads N] [--log FILE] ['dgemm transa=T m=90 n=20 k=300']...");
     job ours = {.files = argv[1], .threads = 1};

@@ -8,11 +8,12 @@ from pathlib import Path
 from gen.code import replace_file
 from gen.record import RecordError, read_record
 
-from .facts import PRECISION_NAMES, Record, gain_sentence, headlines, warnings
+from .facts import PRECISION_NAMES, Record, gain_sentence, headlines, regret_sentence, warnings
 from .machine import machine
 from .markup import Html, paragraph, tag
 from .model import model
 from .numbers import as_csv
+from .plans import plans
 from .search import search
 from .speed import against_size, ladder, verdict
 
@@ -25,7 +26,7 @@ def page(record: Record) -> str:
         tag("style", Html(Path(__file__).with_name("style.css").read_text(encoding="utf-8"))),
     )
     built = f"{record['processor']}, {record['isa']}, {record['compiler']} {record['flags']}, {record['date'][:10]}"
-    sections = [verdict, against_size, machine, model, ladder, search] if record["search"]["ran"] else [verdict]
+    sections = [verdict, against_size, machine, model, ladder, search, plans] if record["search"]["ran"] else [verdict]
     body = tag("body", tag("header", tag("h1", "Attune report"), paragraph(built)), *(s(record) for s in sections))
     return f"<!DOCTYPE html>\n{tag('html', head, body, lang='en')}\n"
 
@@ -39,6 +40,7 @@ def summary(record: Record, report: Path) -> str:
     if record["search"]["ran"]:
         lines.append("Gain over the defaults, on fresh shapes:")
         lines += [f"  {name:15} {gain_sentence(record, letter)}" for letter, name in PRECISION_NAMES.items()]
+        lines += filter(None, [regret_sentence(record)])
     include, lib = (shlex.quote(str(Path("build", name).resolve())) for name in ("include", "lib"))
     link = f"cc program.c -I{include} -L{lib} -Wl,-rpath,{lib} -lblas"
     return "\n".join([*lines, *warnings(record), f"Report: {report}", f"Link:   {link}"])

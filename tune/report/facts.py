@@ -1,7 +1,10 @@
 """The conclusions that the report and the summary share."""
 
-from statistics import median
+from collections import defaultdict
+from statistics import geometric_mean, mean, median
 from typing import Any, NamedTuple
+
+from gen.record import migration_note
 
 Record = dict[str, Any]
 
@@ -59,19 +62,36 @@ def timed_candidates(record: Record) -> list[Record]:
 
 
 def confirmed_gains(record: Record, letter: str) -> dict[str, float]:
-    """Gain over the defaults for each workload, on shapes that the search did not use."""
-    if record["search"]["reverted"][letter]:
-        return {}
-    rows = (row for row in timed_candidates(record) if row["stage"] == "confirmation" and row["precision"] == letter)
-    return {row["workload"]: row["gain"] for row in rows}
+    """Gain over the untuned library for each family of calls, on shapes that the search did not use."""
+    ratios = defaultdict(list)
+    for row in record["fresh"]:
+        if row["precision"] == letter:
+            ratios[row["family"]].append(1 + row["gain"])
+    return {family: geometric_mean(each) - 1 for family, each in ratios.items()}
 
 
 def gain_sentence(record: Record, letter: str) -> str:
     gains = confirmed_gains(record, letter)
     if not gains:
-        return "nothing beat the defaults, so they stay"
-    best = max(gains, key=lambda workload: gains[workload])
-    return f"{sum(gains.values()) / len(gains):+.1%} on average, {gains[best]:+.1%} on {best} calls"
+        return "the defaults stay" if record["version"] == 1 else "there was no time to measure it"
+    best = max(gains, key=lambda family: gains[family])
+    average = geometric_mean(1 + row["gain"] for row in record["fresh"] if row["precision"] == letter) - 1
+    return f"{average:+.1%} on average, {gains[best]:+.1%} on {best} calls"
+
+
+def regret_sentence(record: Record) -> str:
+    rows = [row for row in record["fresh"] if "regret" in row]
+    if not rows:
+        return ""
+    before, after = ([row[key] for row in rows] for key in ("regret_before", "regret"))
+    return (
+        f"Regret on {len(rows)} fresh shapes: {mean(after):.3f} on average and {max(after):.2f} at worst; "
+        f"before the tune, {mean(before):.3f} and {max(before):.2f}."
+    )
+
+
+def class_count(record: Record, outcome: str) -> int:
+    return sum(row[outcome] for row in record["search"]["classes"])
 
 
 def warnings(record: Record) -> list[str]:
@@ -81,9 +101,9 @@ def warnings(record: Record) -> list[str]:
             f"The budget of {search['budget_seconds']:g} s left no time after the build, "
             "so the library has the model's defaults."
         ]
-    found = []
+    found = [note] if (note := migration_note(record)) else []
     shares = [row["cpu_share"] for row in timed]
-    noises = [row["noise"] for row in timed if row["noise"] is not None]
+    noises = [row["noise"] for row in timed if row["noise"] is not None and row["rounds"] > 2]
     if (busy := sum(share < BUSY_SHARE for share in shares)) > len(shares) / 5:
         found.append(
             f"The machine was noisy: other programs took the core during {busy} of {len(shares)} trials. "
@@ -91,8 +111,10 @@ def warnings(record: Record) -> list[str]:
         )
     elif noises and median(noises) > NOISY:
         found.append(f"The machine was noisy: gains under {median(noises):.0%} could not be told from chance.")
-    if failed := len(search["candidates"]) - len(timed):
+    if failed := len(search["candidates"]) - len(timed) + class_count(record, "failed"):
         found.append(f"{failed} candidates failed and were skipped; the record says how.")
+    if left := class_count(record, "not_visited"):
+        found.append(f"{left} classes of shapes did not fit in the budget, and keep the model's plans.")
     if search["untried"]:
         found.append(f"{search['untried']} candidates did not fit in the budget; make tune BUDGET=900 tries more.")
     return found

@@ -19,6 +19,7 @@ def as_csv(record: Record) -> str:
     rows += [{"study": name, **row} for name in ("levels", "curve") for row in probes.get(name, [])]
     rows += [{"study": "rates", "precision": letter, **rate} for letter, rate in probes.get("rates", {}).items()]
     rows += [{"study": "search", **row} for row in record["search"]["candidates"]]
+    rows += [{"study": "fresh", **row} for row in record["fresh"]]
     out = io.StringIO()
     writer = csv.DictWriter(out, list({key: None for row in rows for key in row}), lineterminator="\n")
     writer.writeheader()

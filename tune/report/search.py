@@ -1,6 +1,6 @@
 """The candidates, the winners and the noise."""
 
-from gen.settings import NEVER, SETTINGS
+from gen.settings import SETTINGS
 
 from .charts import Axis, Series, gallery, line_chart
 from .facts import PRECISION_NAMES, Record, confirmed_gains, gain_sentence, timed_candidates
@@ -33,7 +33,8 @@ def candidate_table(record: Record) -> Html:
     rows = (
         (
             ", ".join(f"{name} {value}" for name, value in row["changes"].items()),
-            *(row[key] for key in ("precision", "stage", "workload", "verdict")),
+            *(row[key] for key in ("precision", "stage", "workload")),
+            row["verdict"] + {None: "", True: ", kept", False: ", thrown away"}[row.get("kept")],
             percent(row.get("gain"), "+"),
             percent(row.get("noise")),
         )
@@ -43,28 +44,26 @@ def candidate_table(record: Record) -> Html:
 
 
 def winner_table(record: Record) -> Html:
-    def cell(name: str, letter: str) -> object:
-        value = record["winners"][letter][name]
-        return "never" if value == NEVER == SETTINGS[name].most else value
-
-    rows = ((f"{name}: {s.meaning}", *(cell(name, p) for p in PRECISION_NAMES)) for name, s in SETTINGS.items())
+    winners, retired = record["winners"], record["retired"] if record["version"] == 1 else {"d": {}}
+    rows = [(f"{name}: {s.meaning}", *(winners[p][name] for p in PRECISION_NAMES)) for name, s in SETTINGS.items()]
+    rows += [(f"{name}: no longer applies", *(retired[p].get(name) for p in PRECISION_NAMES)) for name in retired["d"]]
     return table(("Setting", *PRECISION_NAMES), rows)
 
 
 def search(record: Record) -> Html:
     found = record["search"]
     gains = {letter: confirmed_gains(record, letter) for letter in PRECISION_NAMES}
-    workloads = list({workload: None for each in gains.values() for workload in each})
-    gain_rows = ((w, *(percent(gains[p].get(w, 0), "+") for p in PRECISION_NAMES)) for w in workloads)
+    families = sorted({family for each in gains.values() for family in each})
+    gain_rows = ((f, *(percent(gains[p].get(f), "+") for p in PRECISION_NAMES)) for f in families)
     return section(
         "The search",
         paragraph(
-            f"{len(found['candidates'])} trials ran in {found['seconds']:g} s, of {found['budget_seconds']:g} allowed. "
-            "Each candidate was checked, then timed in turn with the best so far, and kept only if its gain exceeded "
-            "the noise. The winners then had to beat the defaults on shapes that the search had not used."
+            f"It took {found['seconds']:g} s, of {found['budget_seconds']:g} allowed. In {len(found['candidates'])} "
+            "trials of settings, each candidate was checked, then timed in turn with the best so far. One whose gain "
+            "exceeded the noise then had to hold it on shapes that the search had not used."
         ),
         tag("ul", *(tag("li", f"{name}: {gain_sentence(record, p)}") for p, name in PRECISION_NAMES.items())),
-        table(("Gain over the defaults", *PRECISION_NAMES), gain_rows) if workloads else "",
+        table(("Gain over the defaults", *PRECISION_NAMES), gain_rows) if families else "",
         gallery(candidate_chart(record), noise_chart(record)),
         tag("details", tag("summary", "The winning settings"), winner_table(record)),
         tag("details", tag("summary", "Every candidate"), candidate_table(record)),

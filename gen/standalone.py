@@ -96,7 +96,7 @@ def with_headers_inlined(text: str, generated: dict[str, str], seen: set[str], f
     return re.sub(r'#include "(.*)"\n', inline, text.replace("#pragma once\n", ""))
 
 
-def takeaway_source(target: Target, routine: str, block: int, order_text: str, shape: Sequence[int] | None) -> str:
+def standalone_source(target: Target, routine: str, block: int, order_text: str, shape: Sequence[int] | None) -> str:
     kernel, nest, (isa, precision) = KERNELS[routine], NESTS[routine], target
     order = legal_order(nest, order_text)
     assert not forbids_blocking(nest)
@@ -120,7 +120,7 @@ def takeaway_source(target: Target, routine: str, block: int, order_text: str, s
         f" * - Compile as C23 with GCC or Clang for {isa.name}, with -O2{flags}", " *   and never with -ffast-math. */"
     )
     code.add(f"#define PRECISION_{precision.letter}", f"enum {{ BLOCK = {block} }};", '#include "reciprocal.h"')
-    code.add(*(tiles.family_source(target, kind) for kind in kernel.kinds), (HERE / "takeaway.h").read_text())
+    code.add(*(tiles.family_source(target, kind) for kind in kernel.kinds), (HERE / "standalone.h").read_text())
     with code.block(f"void {name}({parameters})"):
         code.add(
             *(f"const index_t given_{size} = {value};" for size, value in zip(kernel.sizes, shape or (), strict=False))

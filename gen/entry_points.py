@@ -1,4 +1,4 @@
-"""Writes the entry points. Each routine has one check and one body; a front only decodes and delivers."""
+"""Writes the entry points. Each routine has one check and one body; a entry only decodes and delivers."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from .arguments import FLAGS, Argument, Routine
 from .code import Code
 from .isa import Precision
 from .routines import GEMM
-from .signatures import WIDTHS, Front, Width, declaration, fronts_of, grouped_gemm_parameters
+from .signatures import WIDTHS, EntryPoint, Width, declaration, entry_points_of, grouped_gemm_parameters
 
 RESULTS = {"position": "index_t", "info": "index_t"}
 
@@ -44,26 +44,26 @@ def add_body(code: Code, routine: Routine, name: str) -> None:
         code.add(*["return result;"] * gives)
 
 
-def add_refusal(code: Code, name: str, front: Front, arguments: str) -> None:
-    suffix = front.width.suffix
-    if front.door == "cblas":
+def add_refusal(code: Code, name: str, entry: EntryPoint, arguments: str) -> None:
+    suffix = entry.width.suffix
+    if entry.interface == "cblas":
         code.listed(f"const int bad = cblas_position(layout, first_bad_{name}(", [arguments], "));")
         code.add(f'if (bad) return attune_refuse_cblas{suffix}("cblas_{name}", bad);')
     else:
         code.listed(f"const int bad = first_bad_{name}(", [arguments], ");")
-        code.add(*["if (bad) *info = -bad;"] * front.parameters[-1].endswith("*info"))
+        code.add(*["if (bad) *info = -bad;"] * entry.parameters[-1].endswith("*info"))
         code.add(f'if (bad) return attune_refuse_fortran{suffix}("{name.upper():6}", bad);')
 
 
-def add_front(code: Code, routine: Routine, name: str, front: Front) -> None:
-    row_major = "layout == CblasRowMajor" if front.door == "cblas" and routine.level > 1 else "false"
-    arguments = ",\n".join([row_major, *front.decoded])
-    code.listed(f"REPLACEABLE {front.opening}", front.parameters, ")")
+def add_entry_point(code: Code, routine: Routine, name: str, entry: EntryPoint) -> None:
+    row_major = "layout == CblasRowMajor" if entry.interface == "cblas" and routine.level > 1 else "false"
+    arguments = ",\n".join([row_major, *entry.decoded])
+    code.listed(f"REPLACEABLE {entry.opening}", entry.parameters, ")")
     with code.block(""):
         if routine.level > 1:
-            add_refusal(code, name, front, arguments)
+            add_refusal(code, name, entry, arguments)
         call = f"(watching() ? logged_{name}({arguments})\n: run_{name}({arguments}))"
-        code.flow((f"{call};" if routine.returns == "void" else front.delivery.format(call)).split("\n"), "    ")
+        code.flow((f"{call};" if routine.returns == "void" else entry.delivery.format(call)).split("\n"), "    ")
 
 
 def add_grouped_gemm(code: Code, precision: Precision, width: Width) -> None:
@@ -106,9 +106,9 @@ def add_group_body(code: Code, name: str) -> None:
         )
 
 
-def fronts_source(precision: Precision, routines: Sequence[Routine]) -> str:
+def entry_points_source(precision: Precision, routines: Sequence[Routine]) -> str:
     code = Code(__name__, f"entry points for precision {precision.letter}")
-    code.add('#include "front.h"')
+    code.add('#include "entry_point.h"')
     for routine in routines:
         if not (name := routine.names.get(precision.letter)):
             continue
@@ -116,8 +116,8 @@ def fronts_source(precision: Precision, routines: Sequence[Routine]) -> str:
         if routine.level > 1:
             add_check(code, routine, name)
         add_body(code, routine, name)
-        for front in fronts_of(routine, precision):
-            add_front(code, routine, name, front)
+        for entry in entry_points_of(routine, precision):
+            add_entry_point(code, routine, name, entry)
         if routine is GEMM:
             add_group_body(code, name)
             for width in WIDTHS:

@@ -1,4 +1,4 @@
-/* Runs one block through the tiles. gen/takeaway.py copies this into a stand-alone kernel. */
+/* Runs one block through the tiles. gen/standalone.py copies this into a stand-alone kernel. */
 
 constexpr int TILE_ROWS = TALLEST * WIDTH;
 

@@ -1,4 +1,4 @@
-/* Decodes and checks arguments for the entry points that gen/fronts.py writes. */
+/* Decodes and checks arguments for the entry points that gen/entry_points.py writes. */
 #pragma once
 #include "cblas.h"
 #include "lapack/lapack.h"
