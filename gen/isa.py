@@ -65,6 +65,17 @@ STORE_IN_PIECES = (
     "    break;",
     "}}",
 )
+AVX2_STORE_FIRST = (
+    "if (2 * most > WIDTH && all_lanes(keep)) return store(p, v);",
+    "const unsigned bytes = __builtin_popcount((unsigned)keep) * sizeof(real);",
+    "__m128 part = _mm256_castps256_ps128((__m256)v);",
+    "char *to = p;",
+    "if (most * sizeof(scalar) >= 16 && bytes & 16)",
+    "    _mm_storeu_ps((float *)to, part), part = _mm256_extractf128_ps((__m256)v, 1), to += 16;",
+    "if (sizeof(scalar) <= 8 && bytes & 8) _mm_storeu_si64(to, (__m128i)part), part = _mm_movehl_ps(part, part), to += 8;",
+    "if (sizeof(scalar) == 4 && bytes & 4) _mm_storeu_si32(to, (__m128i)part);",
+    "return;",
+)
 
 
 class PairProduct(NamedTuple):
@@ -107,7 +118,7 @@ class InstructionSet(NamedTuple):
     fused_negated: tuple[str, ...] = ("return fused(-a, b, c);",)
     load_part: tuple[str, ...] = LANE_BY_LANE_LOAD
     store_part: tuple[str, ...] = LANE_BY_LANE_STORE
-    # The same, with a constant bound of `most` scalars. A load leaves the lanes beyond that undefined.
+    # The same, for the first few scalars, with a constant bound of `most`. A load leaves the lanes beyond that undefined.
     load_few: tuple[str, ...] = ()
     store_few: tuple[str, ...] = ()
     choose: tuple[str, ...] = CHOOSE_BY_BITS  # a in the lanes to keep, b in the others
@@ -197,6 +208,7 @@ INSTRUCTION_SETS = {
             fused_negated=("return _mm256_fnmadd_{x}(a, b, c);",),
             load_part=(AVX2_MASK, "return _mm256_maskload_{x}(p, mask);"),
             store_part=STORE_IN_PIECES,
+            store_few=AVX2_STORE_FIRST,
             larger=("return _mm256_max_{x}(a, b);",),
             where=("return _mm256_blendv_{x}(b, a, (vector)wanted);",),
             picked=AVX2_PICK,

@@ -1,33 +1,23 @@
-/* Runs one block through the tiles. gen/standalone.py copies this into a stand-alone kernel. */
-
-constexpr int TILE_ROWS = TALLEST * WIDTH;
+/* Runs one block as the library's direct plans do. gen/standalone.py copies this into a stand-alone kernel. */
+#include "level3/tiling.h"
 
 INLINE index_t block_size(index_t whole, index_t number) { return min(BLOCK, whole - number * BLOCK); }
 
-/* C += alpha A B, where B has two strides. In a diagonal block only the lower triangle is touched. */
-INLINE void multiply_block(const tile_family *tiles, tile_job job, index_t m, index_t n, const scalar *a,
-                           const scalar *b, scalar *c) {
-    for (index_t j = 0, width = tiles->widest[min(TALLEST, vectors_for(m)) - 1]; j < n; j += width)
-        for (index_t i = job.stored == LOWER ? j : 0; i < m; i += TILE_ROWS) {
-            const index_t rows = min(TILE_ROWS, m - i);
-            job.diagonal_row = j - i;
-            tiles->shapes[vectors_for(rows) - 1][min(width, n - j) - 1](&job, a + i, b + j * job.b_next,
-                                                                        c + i + j * job.c_next, rows);
-        }
+INLINE view block_of(const scalar *a, index_t leading, index_t rows, index_t columns, index_t i, index_t j) {
+    return column_major(a + BLOCK * (i + j * leading), block_size(rows, i), block_size(columns, j), leading);
+}
+
+/* C += alpha A B */
+INLINE void multiply_block(scalar alpha, view a, view b, view c, part stored) {
+    tile_job job = job_of(a, b, c, alpha, 1, stored);
+    sweep_in_place(&job, a, b, c, TALLEST, 0);
 }
 
 /* X = X T^-1 for an upper triangle T. */
-INLINE void solve_block(const tile_family *tiles, index_t m, index_t n, const scalar *t, index_t ldt, scalar *x,
-                        index_t ldx) {
+INLINE void solve_block(view t, view x) {
     scalar reciprocals[BLOCK];
-    for (index_t j = 0; j < n; j++) reciprocals[j] = reciprocal(t[j + j * ldt]);
-    tile_job job = {.a_step = ldx, .b_step = 1, .b_next = ldt, .c_next = ldx, .alpha = 1};
-    for (index_t i = 0; i < m; i += TILE_ROWS) {
-        const index_t rows = min(TILE_ROWS, m - i), width = tiles->widest[vectors_for(rows) - 1];
-        for (index_t j = 0; j < n; j += width) {
-            job.depth = j, job.diagonal = reciprocals + j;
-            tiles->shapes[vectors_for(rows) - 1][min(width, n - j) - 1](&job, x + i, t + j * ldt, x + i + j * ldx,
-                                                                        rows);
-        }
-    }
+    for (index_t j = 0; j < t.rows; j++) reciprocals[j] = reciprocal(*element(t, j, j));
+    tile_job job = job_of(x, t, x, 1, 1, WHOLE);
+    for (index_t i = 0; i < x.rows; i += TALLEST * WIDTH)
+        solve_columns(&job, rows_from(x, i, TALLEST * WIDTH), t, (span){0, x.columns}, reciprocals);
 }

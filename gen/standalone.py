@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from . import settings, tiles, vectors
+from . import plans, settings, tiles, vectors
 from .code import Code
 from .dependences import forbids_blocking
 from .isa import Target
@@ -23,14 +23,12 @@ class Kernel(NamedTuple):
     bodies: tuple[str, ...]  # for each statement of the nest, with i, j and k counting blocks
 
 
-def at(array: str, row: str, column: str) -> str:
-    return f"{array} + BLOCK * ({row} + {column} * ld{array})"
+def part(array: str, sizes: str, indices: str) -> str:
+    return f"block_of({array}, ld{array}, given_{sizes[0]}, given_{sizes[1]}, {indices[0]}, {indices[1]})"
 
 
-def update(family: str, rows: str, depth: str, job: str, operands: Sequence[str]) -> str:
-    sizes = f"block_size({rows}, i), block_size(given_n, j)"
-    job = f"(tile_job){{.depth = block_size({depth}, k), .beta = 1, {job}}}"
-    return f"multiply_block({family},\n    {job},\n    {sizes},\n    {', '.join(operands)})"
+def update(alpha: str, *operands: str) -> str:
+    return f"multiply_block({alpha},\n    " + ",\n    ".join(operands) + ")"
 
 
 KERNELS = {
@@ -39,31 +37,14 @@ KERNELS = {
         ("m", "n", "k"),
         "scalar alpha, const scalar *a, index_t lda, const scalar *b, index_t ldb, scalar *c, index_t ldc",
         ("product",),
-        (
-            update(
-                "&product_tiles",
-                "given_m",
-                "given_k",
-                ".alpha = alpha, .a_step = lda, .b_step = 1, .b_next = ldb, .c_next = ldc",
-                [at("a", "i", "k"), at("b", "k", "j"), at("c", "i", "j")],
-            ),
-        ),
+        (update("alpha", part("a", "mk", "ik"), part("b", "kn", "kj"), part("c", "mn", "ij"), "WHOLE"),),
     ),
     "syrk": Kernel(
         "C += alpha A A^T in the lower triangle of C alone, where A is n by k",
         ("n", "k"),
         "scalar alpha, const scalar *a, index_t lda, scalar *c, index_t ldc",
         ("product", "diagonal"),
-        (
-            update(
-                "i == j ? &diagonal_tiles : &product_tiles",
-                "given_n",
-                "given_k",
-                ".alpha = alpha, .a_step = lda, .b_step = lda, .b_next = 1, .c_next = ldc,\n"
-                "    .stored = i == j ? LOWER : WHOLE",
-                [at("a", "i", "k"), at("a", "j", "k"), at("c", "i", "j")],
-            ),
-        ),
+        (update("alpha", part("a", "nk", "ik"), f"transposed({part('a', 'nk', 'jk')})", part("c", "nn", "ij"), "i == j ? LOWER : WHOLE"),),
     ),
     "trsm": Kernel(
         "B = B A^-1, where B is m by n and A is upper triangular, with a diagonal whose squares are normal numbers",
@@ -71,15 +52,8 @@ KERNELS = {
         "const scalar *a, index_t lda, scalar *b, index_t ldb",
         ("product", "solve"),
         (
-            update(
-                "&product_tiles",
-                "given_m",
-                "given_n",
-                ".alpha = -1, .a_step = ldb, .b_step = 1, .b_next = lda, .c_next = ldb",
-                [at("b", "i", "k"), at("a", "k", "j"), at("b", "i", "j")],
-            ),
-            f"solve_block(&solve_tiles, block_size(given_m, i), block_size(given_n, j),\n"
-            f"    {at('a', 'j', 'j')}, lda, {at('b', 'i', 'j')}, ldb)",
+            update("-1", part("b", "mn", "ik"), part("a", "nn", "kj"), part("b", "mn", "ij"), "WHOLE"),
+            f"solve_block({part('a', 'nn', 'jj')},\n    {part('b', 'mn', 'ij')})",
         ),
     ),
 }
@@ -120,7 +94,8 @@ def standalone_source(target: Target, routine: str, block: int, order_text: str,
         f" * - Compile as C23 with GCC or Clang for {isa.name}, with -O2{flags}", " *   and never with -ffast-math. */"
     )
     code.add(f"#define PRECISION_{precision.letter}", f"enum {{ BLOCK = {block} }};", '#include "reciprocal.h"')
-    code.add(*(tiles.family_source(target, kind) for kind in kernel.kinds), (HERE / "standalone.h").read_text())
+    unused = [f"static const tile_family {kind}_tiles;" for kind in ("diagonal", "solve") if kind not in kernel.kinds]
+    code.add(*(tiles.family_source(target, kind) for kind in kernel.kinds), *unused, (HERE / "standalone.h").read_text())
     with code.block(f"void {name}({parameters})"):
         code.add(
             *(f"const index_t given_{size} = {value};" for size, value in zip(kernel.sizes, shape or (), strict=False))
@@ -129,5 +104,6 @@ def standalone_source(target: Target, routine: str, block: int, order_text: str,
         code.listed("const index_t ", counts, "; /* in blocks */")
         add_loops(code, nest, order, [body.replace("\n", "\n" + " " * 16) for body in kernel.bodies])
     generated = {"vector.h": vectors.vector_header(target), "settings.h": settings.settings_header()}
+    generated["plans.h"] = plans.plans_header()
     text = with_headers_inlined(code.text(), generated, set(), HERE)
     return re.sub(r"\nINTERNAL extern [^;]*;", "", text).replace("\nconst tile_family", "\nstatic const tile_family")

@@ -80,6 +80,8 @@ class Tile:
 
     def store_c(self, v: int, j: int) -> str:
         place, mask = "at" + self.offset(v), self.masks.get((v, j))
+        if mask == "last":
+            return f"store_first({place}, last, c{v}{j});"
         return f"store_part({place}, {mask}, c{v}{j});" if mask else f"store({place}, c{v}{j});"
 
     def rank_one_update(self, from_a: Iterable[str], from_b: Callable[[str], str], s: str = "s") -> None:
@@ -196,6 +198,14 @@ class Tile:
         self.masks = {(v, j): f"keep[{j} - {v} * WIDTH]" + " & last" * (v == last) for v, j in self.results}
         self.masks |= {(last, j): f"keep[{j} - last_row]" for j in range(self.columns) if self.overlaps}
 
+    def fetch_c(self) -> None:
+        if self.vectors * self.columns > 2:
+            with self.code.block("if (job->c_ahead)"):
+                lines = range(0, self.vectors * self.target.isa.vector_bytes, CACHE_LINE)
+                self.code.add("at = c;")
+                for j in range(self.columns):
+                    self.code.flow(["at = hidden(at + job->c_next);"] * bool(j) + [f"fetch(at, job->c_ahead + {b});" for b in lines])
+
     def scale_by_alpha(self) -> None:
         with self.code.block("if (job->alpha != 1)"):
             self.each_result(lambda v, j: f"c{v}{j} = scaled(c{v}{j}, job->alpha);")
@@ -271,7 +281,7 @@ class Tile:
 
 
 KINDS: dict[str, Callable[[Tile], list[Callable[[], None]]]] = {
-    "product": lambda tile: [tile.strided_loop, tile.scale_and_store],
+    "product": lambda tile: [tile.fetch_c, tile.strided_loop, tile.scale_and_store],
     "diagonal": lambda tile: [tile.strided_loop, tile.mask_to_triangle, tile.scale_and_store],
     "solve": lambda tile: [tile.strided_loop, tile.solve_and_store],
     "triangle": lambda tile: [tile.strided_loop, tile.add_triangle_and_store],

@@ -89,7 +89,7 @@ def add_from_table(code: Code, target: Target) -> None:
         code,
         "void store_few(void *p, lane_mask keep, vector v, int most [[maybe_unused]])",
         *spell(isa.store_few),
-        "store_part(p, keep, v);",
+        *["store_part(p, keep, v);"] * ("return;" not in isa.store_few),
     )
 
 

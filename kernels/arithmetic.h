@@ -5,6 +5,8 @@
 /* The lanes of the first `count` scalars, for 0 < count <= 64 / PARTS. */
 INLINE lane_mask first_scalars(index_t count) { return ~(lane_mask)0 >> (64 - PARTS * count); }
 
+INLINE void store_first(scalar *to, lane_mask first, vector v) { store_few(to, first, v, WIDTH); }
+
 INLINE lane_mask lanes_from(index_t first_scalar) { return ~(lane_mask)0 << PARTS * first_scalar; }
 
 INLINE vector absolutes(vector v) { return (vector)((lane_numbers)v & ~(lane_numbers)splat(-0.0f)); }

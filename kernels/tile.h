@@ -31,6 +31,7 @@ struct tile_job {
     index_t *failed;  /* factor tiles: gets the 1-based column whose pivot is not positive */
     index_t more;     /* product tiles: how many more times to run, with the operands moved on by the next three */
     index_t a_move, b_move, c_move;
+    index_t c_ahead; /* product tiles: if not 0, they fetch C so many bytes on */
     prefetcher ahead;       /* packed tiles: a line for every two steps of k */
 };
 

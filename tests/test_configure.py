@@ -84,9 +84,9 @@ class Make(unittest.TestCase):
         self.assertNotRegex(run("make", cwd=copied_tree()), "compile|link|generate")
 
     def test_a_changed_header_rebuilds_what_includes_it(self):
-        (copied_tree() / "kernels/level3/plan.h").touch()
+        (copied_tree() / "kernels/level3/partitioned.h").touch()
         made = run("make", "-j4", cwd=copied_tree())
-        self.assertIn("kernels/z/level3/plan.o", made)
+        self.assertIn("kernels/z/level3/partitioned.o", made)
         self.assertIn("link", made)
         self.assertNotIn("product_tiles", made)
 

@@ -1,4 +1,4 @@
-"""The dependence analysis against brute force, and the kernels that users take away."""
+"""The dependence analysis against brute force, and the stand-alone kernels."""
 
 import platform
 import re
@@ -62,7 +62,7 @@ class Dependences(unittest.TestCase):
 KERNEL = sys.executable, "-B", "-m", "gen", "kernel"
 
 
-class TakeAway(unittest.TestCase):
+class StandAlone(unittest.TestCase):
     def test_kernels_compile_alone_and_are_right(self):
         isa = host.usable_sets(platform.machine())[0]
         for routine, letter, set_name, options in [

@@ -7,8 +7,9 @@ import shutil
 import sys
 import unittest
 
+from gen.settings import SETTINGS
 from netlib import SYSTEM
-from support import BUILD, SOURCE, Build, need, new_folder, refusal, run
+from support import BUILD, SOURCE, Build, attempt, need, new_folder, refusal, run
 from tables import saved
 
 EXAMPLE = SOURCE / "results/example/record.json"
@@ -33,12 +34,16 @@ def report_for(**changes):
 class Report(unittest.TestCase):
     def test_earlier_records_still_open_and_the_example_report_is_current(self):
         self.assertEqual(report_for().read_text(), EXAMPLE.with_name("report.html").read_text())
-        if os.uname().machine == "x86_64":
-            for record in (EXAMPLE, *SOURCE.glob("tests/records/*.json")):
-                build = Build(f"--with-record={record}", "--isa=avx512")
-                build.make("build/gen/tuned.stamp")
-                for name, value in json.loads(record.read_text())["winners"]["z"].items():
-                    self.assertIn(f".{name} = {value},", (build.folder / "build/gen/z/tuned.c").read_text())
+        for path in [EXAMPLE, *SOURCE.glob("tests/records/*.json")] * (os.uname().machine == "x86_64"):
+            record = json.loads(path.read_text())
+            build = Build(f"--with-record={path}", f"--isa={record['isa']}")
+            said = attempt("make", "build/gen/tuned.stamp", cwd=build.folder).stderr
+            source, page = (build.folder / "build/gen/z/tuned.c").read_text(), report_for(**record).read_text()
+            for name, value in record["winners"]["z"].items():
+                applies = f".{name} = {value}," in source
+                self.assertTrue(applies or (name in said and f"{name}: no longer applies" in page), name)
+                self.assertEqual(applies, name in SETTINGS)
+            self.assertEqual(source.count("{OP_"), len(record.get("plans", {}).get("z", [])))
 
     def test_it_needs_nothing_else_and_names_stay_text(self):
         page = report_for(processor="=<script>alert(1)</script>")
@@ -71,3 +76,9 @@ class Bench(unittest.TestCase):
         self.assertIn("1 logged calls", table)
         self.assertIn("cannot time", refusal(BUILD / "bin/attune", "bench", other, "dgemm"))
         self.assertIn("could not time", refusal(BUILD / "bin/attune", "bench", "no-such.so", "dgemm n=4"))
+
+    def test_explain_prints_a_plan_without_running_it(self):
+        text = run(BUILD / "bin/attune", "explain", "dgemm m=90 n=20 k=300", "zpotrf uplo=U n=30000", "sdot n=9")
+        self.assertRegex(text, r"problem: product, 90 x 20 x 300.*\nplan: +\w+ .*\nfrom: +(the model|a measurement)")
+        self.assertRegex(text, r"cholesky, 30000 .*a_by_rows.*\nplan: +task_graph .* panels of \d+(.|\n)*plan: +none")
+        self.assertIn("cannot explain", refusal(BUILD / "bin/attune", "explain", "dgemm"))

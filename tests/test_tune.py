@@ -39,10 +39,10 @@ def interrupt_tune(build, signal_number):
     with subprocess.Popen(
         ["make", "tune"], cwd=build.folder, env=ENVIRONMENT, start_new_session=True, preexec_fn=restore_ctrl_c, **quiet
     ) as make:
-        while make.poll() is None and not (journal.exists() and journal.stat().st_size > 2000):
+        while make.poll() is None and not (journal.exists()):
             time.sleep(0.1)
         os.killpg(make.pid, signal_number)
-    run("flock", journal, "true")  # waits until the tuner has gone
+    run("flock", journal.parent, "true")  # waits until the tuner has gone
     assert make.returncode != 0
 
 
@@ -151,8 +151,13 @@ class WithRecord(unittest.TestCase):
         tuned = tuned_build()
         record = tuned.record
         record["winners"]["d"].update(unroll=3, block_depth=100)
+        dots = {"method": "blocked_dots", "height": 0, "options": [], "block": 0}
+        sizes = [[33, 128], [17, 32], [129, 512]]
+        record["plans"]["d"].insert(0, {"operation": "product", "layout": [], "sizes": sizes, "plan": dots})
         tuned.record_path.write_text(json.dumps(record))
         tuned.make()
+        explained = run(tuned.folder / "build/bin/attune", "explain", "dgemm m=88 n=20 k=300")
+        self.assertRegex(explained, "blocked_dots.*\nfrom: +a measurement")
         copy = new_folder() / "my record.json"
         copy.write_bytes(b"\xef\xbb\xbf" + json.dumps(record, indent=1).replace("\n", "\r\n").encode())
         rebuilt = Build("CC=cc", *LEAN, f"--with-record={copy}")
@@ -172,13 +177,15 @@ class WithRecord(unittest.TestCase):
         def with_winners(**values):
             return changed(winners={p: {**good["winners"][p], **values} for p in "sdcz"})
 
-        small_tiles = json.loads(with_winners(tile_vectors=1, tile_columns=1, strided_vectors=1))["winners"]
+        small_tiles = json.loads(with_winners(tile_vectors=1, tile_columns=1))["winners"]
         for text, cause in {
             json.dumps(good)[:500]: "is damaged, or is not JSON",
             "": "is damaged, or is not JSON",
             "[1]": "is not a tuning record",
             changed(version=99): "format version 99",
             changed(version="1"): 'its version is "1", not a whole number',
+            changed(plans={p: [{"plan": {}}] for p in "sdcz"}): "a class has a bad operation",
+            changed(costs={p: {"tile": "1; evil()"} for p in "sdcz"}): "the cost tile is",
             changed(isa="vax"): "does not know",
             changed(isa=foreign, winners=small_tiles): "the compiler targets",
             changed(winners={}): "no winners",

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "classes.h"
 #include "clock.h"
@@ -17,7 +18,7 @@ typedef struct {
     call_class sought;
     uint64_t seed;
     measured_class box;
-    int count, shapes;
+    int count, shapes, rounds;
     plan candidates[MOST_CANDIDATES];
     double gains[MOST_CANDIDATES]; /* over the model's choice: the sum of the logarithms */
 } contest;
@@ -39,17 +40,24 @@ static int plan_under(contest *c, const subject *s, plan winner) {
     return plan_number(s, taken);
 }
 
-/* The plans that the model cannot tell from its best. It is less sure between methods than within one. */
-static void pick_candidates(contest *c, const subject *s) {
+/* The plans that the model cannot tell from its best. It is less sure between methods than within one. With time for
+ * only a few calls, it is trusted further. */
+static void pick_candidates(contest *c, const subject *s, double seconds) {
     double times[MOST_PLANS], best = INFINITY;
-    bool method_seen[METHODS] = {[ROWS_APART] = true};
-    for (int i = 0; i < s->count; i++) best = fmin(best, times[i] = modelled_seconds(s, i));
-    for (int taken = 0; taken < s->count; taken++) {
+    bool method_seen[METHODS] = {};
+    for (int i = 0; i < s->count; i++) {
+        times[i] = s->plans[i].way == ROWS_APART ? INFINITY : modelled_seconds(s, i);
+        best = fmin(best, times[i]);
+    }
+    const double calls = seconds / (1.5 * best + 2e-5), doubt = fmin(0.3, 0.03 + calls / 150);
+    const int most = (int)fmax(2, fmin(MOST_CANDIDATES, calls / 5));
+    c->rounds = calls < 30 ? 1 : 2;
+    for (int taken = 0; taken < s->count && c->count < most; taken++) {
         int next = 0;
         for (int i = 1; i < s->count; i++) next = times[i] < times[next] ? i : next;
         const method way = s->plans[next].way;
-        const bool close = method_seen[way] ? times[next] < 1.35 * best && c->count < MOST_CANDIDATES - 2 : times[next] < 2.2 * best;
-        if (close && way != ROWS_APART && c->count < MOST_CANDIDATES) c->candidates[c->count++] = s->plans[next];
+        if (method_seen[way] ? times[next] < (1 + doubt) * best && c->count < MOST_CANDIDATES - 2 : times[next] < (1 + 3 * doubt) * best)
+            c->candidates[c->count++] = s->plans[next];
         method_seen[way] = true, times[next] = INFINITY;
     }
 }
@@ -87,7 +95,7 @@ static class_outcome confirm(contest *c, double deadline) {
         const int number = s.count ? plan_under(c, &s, *c->candidates) : 0;
         const bool checks = !checked && s.count && !same_plan(s.plans[number], s.chosen);
         const bool right = !checks || gives_the_chosen_answer(&s, number);
-        if (right && s.count) time_candidates(c, &s, 3 - checks);
+        if (right && s.count) time_candidates(c, &s, c->rounds + 1 - checks);
         c->shapes += !s.count, checked |= checks;
         close_subject(&s);
         if (!right) return FAILED_CLASS;
@@ -105,23 +113,24 @@ static class_outcome search_class(contest *c, double seconds) {
     do {
         subject s = next_subject(c);
         const bool first = c->shapes == 0;
-        if (first && s.count) c->box = box_around(c->sought.family, s.asked), pick_candidates(c, &s);
-        const bool sure = first && (c->count < 2 && s.count < 3);
-        if (!sure && s.count) time_candidates(c, &s, 2);
+        if (first && s.count) c->box = box_around(c->sought.family, s.asked), pick_candidates(c, &s, seconds);
+        const bool sure = first && c->count < 2;
+        if (!sure && s.count) time_candidates(c, &s, c->rounds);
         close_subject(&s);
         if (sure || !s.count) return MODEL_SURE;
         drop_candidates(c, 0.25);
     } while (c->count && c->shapes < MOST_SHAPES_OF_A_CLASS && now() < start + 0.6 * seconds);
     drop_candidates(c, 0);
-    return c->count == 0 || *c->gains < LEAST_GAIN * c->shapes ? MODEL_UPHELD : confirm(c, start + seconds);
+    return c->count == 0 || *c->gains < LEAST_GAIN * (c->shapes + 1) ? MODEL_UPHELD : confirm(c, start + seconds);
 }
 
-/* A class's least time is that of a few calls; the rest of the time is shared more evenly. */
+/* A class's least time is that of a few calls; the rest of the time is shared more evenly. A factorisation has
+ * few classes, and plans that differ more than the model can see. */
 static double class_weight(call_class sought, int precision) {
     const call typical = draw_from_class(sought, PRECISION_LETTERS[precision], &(uint64_t){1});
     const double elements = (double)typical.m * typical.n + (double)typical.k * (typical.m + typical.n);
     const double work = (call_flops(&typical) + 40 * fmin(elements, call_flops(&typical))) / (precision % 2 ? 2 : 1);
-    return 1e6 + 2e3 * sqrt(work) + work;
+    return (1e6 + 2e3 * sqrt(work) + work) * (strstr(typical.routine, "trf") ? 3 : 1);
 }
 
 double family_weight(int precision, int family) {

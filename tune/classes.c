@@ -44,11 +44,11 @@ const char *class_family_name(int family) { return families[family].name; }
 double class_family_share(int family) { return families[family].share; }
 
 /* Above these a call is drawn smaller, and a class whose smallest call exceeds the second pair is left to the model. */
-constexpr double USUAL_FLOPS = 2e7;
-constexpr double USUAL_ELEMENTS = 5e5;
+constexpr double USUAL_FLOPS = 8e6;
+constexpr double USUAL_ELEMENTS = 3e5;
 constexpr double MOST_FLOPS = 3e8;
-constexpr double MOST_FLOPS_OF_A_FACTORISATION = 3e9;
-constexpr double MOST_ELEMENTS = 4.5e6;
+constexpr double MOST_FLOPS_OF_A_FACTORISATION = 1.3e9;
+constexpr double MOST_ELEMENTS = 2.5e6;
 
 /* A factorisation's best plan changes with its order, however large. */
 static int last_step_reach(int family) { return families[family].edges == fine ? 2 : 16; }

@@ -13,7 +13,7 @@
 
 constexpr double INSTALL_SECONDS = 8; /* kept back for building the winners and the report */
 constexpr double PROBE_SECONDS = 4;
-constexpr double MEASURE_SHARE = 0.14;
+constexpr double MEASURE_SHARE = 0.11;
 
 int main(int argc, char **argv) {
     if (argc != 5) errx(2, "run this through make tune");
@@ -35,7 +35,7 @@ int main(int argc, char **argv) {
         bind_to_fastest_cores();
         run_search(&run.outcome, (1 - MEASURE_SHARE) * (final_deadline() - now()));
         show_heading("measuring the result");
-        measure_library(&run.speeds, &run.outcome, fmax(2, fmin(MEASURE_SHARE * usable, final_deadline() - now())));
+        measure_library(&run.speeds, &run.outcome, fmax(2, fmin(1.5 * MEASURE_SHARE * usable, final_deadline() - now())));
     }
     write_record(argv[4], &run);
     return 0;

@@ -12,8 +12,8 @@
 
 /* Of the search's time; the stages of settings have the rest. */
 constexpr double FIRST_FIT_SHARE = 0.03;
-constexpr double SECOND_FIT_SHARE = 0.07;
-constexpr double CLASS_SHARE = 0.47;
+constexpr double SECOND_FIT_SHARE = 0.06;
+constexpr double CLASS_SHARE = 0.52;
 constexpr double REGRET_SHARE = 0.06;
 
 void start_search(search *s) {
@@ -131,7 +131,7 @@ static void run_plan_step(schedule *order, void work(void *), int precision, int
     const double target = begin_step(order, share);
     if (!target) return;
     /* A family may overrun, to visit every class. */
-    const double deadline = fmin(target + 2 * (target - now()) + 0.2, order->end);
+    const double deadline = fmin(target + (target - now()) / 2 + 0.5, order->end);
     step = (plan_step){s, precision, family, target, deadline, s->plans[precision], s->fresh[precision]};
     run_apart(work, &step, sizeof step);
     s->plans[precision] = step.plans, s->fresh[precision] = step.fresh;
@@ -157,7 +157,7 @@ void run_search(search *s, double seconds) {
     model models[PRECISIONS];
     for (int p = 0; p < PRECISIONS; p++)
         if (!read_model(p, &models[p])) errx(1, "the generator failed; see build/tune/log");
-    schedule order = {s, 0, FIRST_FIT_SHARE + SECOND_FIT_SHARE + CLASS_SHARE + REGRET_SHARE, now() + seconds};
+    schedule order = {s, 0, FIRST_FIT_SHARE + SECOND_FIT_SHARE + CLASS_SHARE, now() + (1 - REGRET_SHARE) * seconds};
     for (int number = 0; number < stage_count; number++) order.share_left += stages[number].share;
 
     fit_all(&order, FIRST_FIT_SHARE);
@@ -167,6 +167,7 @@ void run_search(search *s, double seconds) {
     }
     fit_all(&order, SECOND_FIT_SHARE);
     search_all_classes(&order);
+    order.share_left = REGRET_SHARE, order.end = now() + REGRET_SHARE * seconds;
     show_heading("judging the result on fresh shapes");
     for (int p = 0; p < PRECISIONS; p++) run_plan_step(&order, regret_step, p, 0, REGRET_SHARE / PRECISIONS);
 }

@@ -4,14 +4,14 @@
 
 /* Most valuable first. Only the first and third compile anything. */
 const stage stages[] = {
-    {"tile", 0.09, {{TILE_SHAPES, SET_tile_vectors, LARGE, {0}}}},
+    {"tile", 0.08, {{TILE_SHAPES, SET_tile_vectors, LARGE, {0}}}},
     {"blocks",
-     0.11,
+     0.10,
      {{MODEL_BLOCKS, SET_block_depth, LARGE, {0}},
       {MULTIPLES, SET_block_depth, LARGE, {1.5, 0.67}},
       {MULTIPLES, SET_block_rows, LARGE, {1.5, 0.67}},
       {MULTIPLES, SET_block_columns, LARGE, {0.25}}}},
-    {"unroll and prefetch", 0.10, {{VALUES, SET_prefetch, LARGE, {0, 16}}, {VALUES, SET_unroll, LARGE, {8, 2, 4}}}},
+    {"unroll and prefetch", 0.09, {{VALUES, SET_prefetch, LARGE, {0, 16}}, {VALUES, SET_unroll, LARGE, {8, 2, 4}}}},
     {"thin products", 0.03, {{MULTIPLES, SET_stream_depth, STREAMED, {0.5, 2}}, {MULTIPLES, SET_dot_depth, SKINNY, {0.25}}}},
     {"k-means", 0.01, {{VALUES, SET_distance_vectors, CLUSTERS, {1, 2, 3}}, {MULTIPLES, SET_bounded_work, CLUSTERS, {0.4, 2.5}}}},
     {"thread thresholds",

@@ -59,7 +59,7 @@ INLINE void store_in_order(int count, const vector *copy, const order *o, view a
             UNROLLED for (int v = 1; v < count; v++) ordered =
                 where(above(source[to], all_numbered(v * LANES - 1)), picked(copy[v], source[to]), ordered);
             if (to + 1 < count) store(element(a, to * WIDTH, l), ordered);
-            else store_part(element(a, to * WIDTH, l), last, ordered);
+            else store_first(element(a, to * WIDTH, l), last, ordered);
         }
     }
 }

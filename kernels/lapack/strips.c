@@ -26,17 +26,11 @@ INLINE tile_job job_for(view x) {
     return job;
 }
 
-INLINE index_t solve_width(view x) { return solve_tiles.widest[vectors_for(x.rows) - 1]; }
-
 /* L21 = A21 L11^-H, in some columns of the strip `x`. */
 INLINE void solve_strip(view a, view x, span columns, scalar *reciprocals) {
     tile_job job = job_for(x);
     job.b_step = a.across, job.b_next = a.down;
-    for (index_t j = columns.first, width = solve_width(x); j < columns.end; j += width) {
-        job.depth = j, job.diagonal = reciprocals + j;
-        solve_tiles.shapes[vectors_for(x.rows) - 1][min(width, columns.end - j) - 1](&job, x.at, element(a, j, 0),
-                                                                                     element(x, 0, j), x.rows);
-    }
+    solve_columns(&job, x, transposed(a), columns, reciprocals);
 }
 
 /* L22 L22^H = A22 - L21 L21^H. Returns the column that fails, or 0. */

@@ -88,7 +88,7 @@ static void swap_contiguous_rows(const swaps *given) {
         for (index_t j = 0; j <= whole; j += WIDTH) {
             const lane_mask keep = j == whole ? last : first_scalars(WIDTH);
             const vector held = load_part(x + j, keep);
-            store_part(x + j, keep, load_part(y + j, keep)), store_part(y + j, keep, held);
+            store_first(x + j, keep, load_part(y + j, keep)), store_first(y + j, keep, held);
         }
     }
 }

@@ -16,8 +16,8 @@ enum { READS_X = 1, READS_Y = 2, WRITES_X = 4, WRITES_Y = 8 };
 INLINE void apply_to_part(elementwise *op, int uses, factors f, scalar *x, scalar *y, lane_mask keep) {
     const pair p =
         op((pair){uses & READS_X ? load_part(x, keep) : splat(0), uses & READS_Y ? load_part(y, keep) : splat(0)}, f);
-    if (uses & WRITES_X) store_part(x, keep, p.x);
-    if (uses & WRITES_Y) store_part(y, keep, p.y);
+    if (uses & WRITES_X) store_first(x, keep, p.x);
+    if (uses & WRITES_Y) store_first(y, keep, p.y);
 }
 
 INLINE void apply_to_vectors(elementwise *op, int uses, factors f, scalar *x, scalar *y, int count) {

@@ -39,7 +39,8 @@ INLINE slice updated(int terms, int count, const group *g, index_t i, presence p
 
 INLINE void put_back(int count, const group *g, index_t i, slice s, bool ragged) {
     UNROLLED for (int c = 0; c < count; c++) {
-        if (ragged) store_part(g->column[c] + i, in_column(s.present, c), s.entries[c]);
+        if (ragged && s.present.rectangle) store_first(g->column[c] + i, s.present.rows, s.entries[c]);
+        else if (ragged) store_part(g->column[c] + i, in_column(s.present, c), s.entries[c]);
         else store(g->column[c] + i, s.entries[c]);
     }
 }

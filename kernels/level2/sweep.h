@@ -104,6 +104,6 @@ INLINE void deliver(scalar alpha, scalar *sums, scalar beta, strided y) {
         store(y.at + i, add_scaled(beta == 0 ? splat(0) : scaled(load(y.at + i), beta), load(sums + i), alpha));
     if (i == y.count) return;
     const lane_mask last = first_scalars(y.count - i);
-    store_part(y.at + i, last,
+    store_first(y.at + i, last,
                add_scaled(beta == 0 ? splat(0) : scaled(load_part(y.at + i, last), beta), load(sums + i), alpha));
 }

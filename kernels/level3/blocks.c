@@ -24,7 +24,7 @@ static blocking outer_blocking(const product *p, plan how, index_t depth) {
     tiling t = tiling_for(m, how.height);
     t.a_packed = how.options & PACK_A || p->a.down != 1, t.b_packed = how.options & PACK_B;
     t.fetches_c = how.options & FETCH || (how.options & STREAM && is_distant(p->c)), t.across = how.options & ACROSS;
-    if (t.a_packed && t.rows == tuned.tile_vectors * WIDTH && depth >= 2 * FETCH_RUN && !t.across)
+    if (t.a_packed && t.rows == tuned.tile_vectors * WIDTH && depth >= 2 * FETCH_RUN && !t.across && !(how.options & FETCH))
         t.columns = tuned.tile_columns, t.whole = tuned.packed_tile;
     const bool streams_a = how.options & STREAM && m >= n, streams_b = how.options & STREAM && m < n;
     const index_t columns = streams_b ? min(tuned.block_columns, resident / depth) : tuned.block_columns;

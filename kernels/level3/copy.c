@@ -9,7 +9,7 @@ INLINE void copy_run(const scalar *from, scalar *to, index_t count) {
     if (i == count) return;
     if (count > WIDTH) return store(to + count - WIDTH, load(from + count - WIDTH));
     const lane_mask last = first_scalars(count - i);
-    store_part(to + i, last, load_part(from + i, last));
+    store_first(to + i, last, load_part(from + i, last));
 }
 
 void copy_columns(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows, index_t columns) {

@@ -4,11 +4,9 @@
 #include "sweep.h"
 #include "totals.h"
 
-INLINE void sweep_in_place(const product *p, view a, view b, view c, index_t height) {
+INLINE void run_in_place(const product *p, view a, view b, view c, index_t height) {
     tile_job job = job_of(a, b, c, p->alpha, p->beta, p->stored);
-    const tiling t = tiling_for(c.rows, height);
-    if (p->stored == WHOLE) sweep_down(&job, in_place(a), in_place(transposed(b)), c, t);
-    else sweep_triangle(&job, in_place(a), in_place(transposed(b)), c, t, p->diagonal_row);
+    sweep_in_place(&job, a, b, c, height, p->diagonal_row);
 }
 
 void multiply_direct(const product *p, plan how) {
@@ -18,14 +16,14 @@ void multiply_direct(const product *p, plan how) {
         a.at = copy, a.down = 1, a.across = vectors_for(a.rows) * WIDTH;
         transpose_to_padded(p->a.at, p->a.down, copy, a.across, a.columns, a.rows);
     }
-    sweep_in_place(p, a, p->b, p->c, how.height);
+    run_in_place(p, a, p->b, p->c, how.height);
 }
 
 void multiply_direct_transposed(const product *p, plan how) {
     alignas(vector) scalar copy[DIRECT_SCALARS];
     const view c = column_major(copy, p->c.columns, p->c.rows, vectors_for(p->c.columns) * WIDTH);
     if (p->beta != 0) transpose_to_padded(p->c.at, p->c.across, copy, c.across, p->c.rows, p->c.columns);
-    sweep_in_place(p, transposed(p->b), transposed(p->a), c, how.height);
+    run_in_place(p, transposed(p->b), transposed(p->a), c, how.height);
     copy_transposing(copy, c.across, p->c.at, p->c.across, c.rows, c.columns);
 }
 

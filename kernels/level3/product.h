@@ -33,7 +33,7 @@ INLINE double work_of(index_t m, index_t n, index_t k) {
 /* For operands that the tiles read where they lie. */
 INLINE tile_job job_of(view a, view b, view c, scalar alpha, scalar beta, part stored) {
     tile_job job;
-    job.depth = a.columns, job.a_step = a.across, job.more = 0;
+    job.depth = a.columns, job.a_step = a.across, job.more = job.c_ahead = 0;
     job.b_step = b.down, job.b_next = b.across, job.c_next = c.across;
     job.alpha = alpha, job.beta = beta;
     job.conjugate_a = a.conjugated, job.conjugate_b = b.conjugated, job.stored = stored;

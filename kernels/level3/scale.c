@@ -8,7 +8,7 @@ void scale_and_add(const view *c, part stored, index_t diagonal_row, scalar beta
             const lane_mask keep = first_scalars(min(WIDTH, end - i));
             scalar *at = element(*c, i, j);
             const vector kept = beta == 0 ? splat(0) : scaled(load_part(at, keep), beta);
-            store_part(at, keep, addend ? kept + load_part(addend + i + j * addend_next, keep) : kept);
+            store_first(at, keep, addend ? kept + load_part(addend + i + j * addend_next, keep) : kept);
         }
     }
 }

@@ -17,7 +17,6 @@ INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, inde
     const bool shares = !t.whole && ahead.block.runs > 0;
     const index_t share =
         shares ? ahead.block.runs * ahead.block.length / pieces(c.rows, t.rows) / pieces(c.columns, t.columns) + 1 : 0;
-    const index_t lead = job->depth <= tuned.stream_depth ? STREAM_LEAD * t.rows : 0;
     for (index_t j = 0, columns; j < end_column; j += columns) {
         columns = next_width(c.columns - j, t);
         const index_t top = diagonal_row + j, bottom = top + columns - 1;
@@ -33,7 +32,7 @@ INLINE void sweep_part(tile_job *job, panels a, panels b, view c, tiling t, inde
                         : t.dots ? dot_tiles.shapes[rows - 1][columns - 1]
                                  : family->shapes[vectors_for(rows) - 1][columns - 1];
             if (whole) job->ahead = next_prefetch(&ahead, job, j);
-            else if (t.fetches_c) fetch_result(c.at + i + j * c.across + lead, c.across, rows, columns);
+            else if (t.whole) fetch_result(c.at + i + j * c.across, c.across, rows, columns);
             fetch_from(&ahead.block, share);
             job->diagonal_row = top - i;
             run(job, a.at + panel * a.start + (i - panel) * a.down, b.at + j * b.start, c.at + i + j * c.across, rows);
@@ -46,10 +45,12 @@ INLINE void sweep(const product *p, panels a, panels b, view c, tiling t, index_
     const view left = {(scalar *)a.at, c.rows, depth, 1, t.dots ? a.down : a.across, p->a.conjugated};
     const view right = {(scalar *)b.at, depth, c.columns, b.across, b.down, p->b.conjugated};
     tile_job job = job_of(left, right, c, p->alpha, beta, p->stored);
-    const bool plain = !t.dots && !t.whole && !t.fetches_c && !next_block.runs;
+    const bool plain = !t.dots && !t.whole && !next_block.runs;
+    /* The next column of tiles, or in a stream a few tiles down. */
+    if (t.fetches_c) job.c_ahead = (index_t)sizeof(scalar) * (next_block.runs ? STREAM_LEAD * t.rows : t.columns * c.across);
     if (plain && p->stored == WHOLE && t.across)
         for (index_t i = 0; i < c.rows; i += t.rows) sweep_across(&job, a.at + i * a.start, b.at, rows_from(c, i, t.rows));
     else if (plain && p->stored == WHOLE) sweep_down(&job, a, b, c, t);
-    else if (plain && !t.a_packed) sweep_triangle(&job, a, b, c, t, diagonal_row);
+    else if (plain) sweep_triangle(&job, a, b, c, t, diagonal_row);
     else sweep_part(&job, a, b, c, t, diagonal_row, (needs){.block = next_block});
 }

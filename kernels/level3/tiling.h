@@ -75,7 +75,7 @@ INLINE void sweep_down(tile_job *job, panels a, panels b, view c, tiling t) {
     }
 }
 
-/* For an A in place. In each column of tiles, those that cross the diagonal start or end on it. */
+/* In each column of tiles, those that cross the diagonal start or end on it. None crosses the end of a packed panel. */
 INLINE void sweep_triangle(tile_job *job, panels a, panels b, view c, tiling t, index_t diagonal_row) {
     const bool lower = job->stored == LOWER;
     for (index_t j = 0, columns; j < c.columns; j += columns) {
@@ -83,13 +83,33 @@ INLINE void sweep_triangle(tile_job *job, panels a, panels b, view c, tiling t, 
         const index_t top = diagonal_row + j, bottom = top + columns - 1;
         const scalar *sliver = b.at + j * b.start;
         span rest = {lower ? max(0, top) : 0, lower ? c.rows : min(c.rows, bottom + 1)};
-        while (rest.first < rest.end && (lower ? rest.first < bottom : rest.end - 1 > top)) {
-            const index_t rows = min(t.rows, rest.end - rest.first), i = lower ? rest.first : rest.end - rows;
+        while (rest.first < rest.end) {
+            const index_t edge = lower ? rest.first : rest.end - 1, inside = t.a_packed ? edge - times_in(edge, t.rows) * t.rows : 0;
+            if (lower ? edge >= bottom && !inside : edge <= top) break;
+            const index_t rows = min(lower ? t.rows - inside : t.a_packed ? inside + 1 : t.rows, rest.end - rest.first);
+            const index_t i = lower ? rest.first : rest.end - rows, offset = lower ? inside : 0;
             job->diagonal_row = top - i;
-            diagonal_tiles.shapes[vectors_for(rows) - 1][columns - 1](job, a.at + i, sliver, element(c, i, j), rows);
+            (lower && edge >= bottom ? &product_tiles : &diagonal_tiles)->shapes[vectors_for(rows) - 1][columns - 1](
+                job, a.at + (i - offset) * a.start + offset, sliver, element(c, i, j), rows);
             rest = lower ? (span){i + rows, rest.end} : (span){rest.first, i};
         }
         if (rest.first < rest.end)
-            sweep_column(job, a.at + rest.first, 1, sliver, element(c, rest.first, j), columns, t, cut_rows(rest.end - rest.first, t));
+            sweep_column(job, a.at + rest.first * a.start, a.start, sliver, element(c, rest.first, j), columns, t, cut_rows(rest.end - rest.first, t));
+    }
+}
+
+INLINE void sweep_in_place(tile_job *job, view a, view b, view c, index_t height, index_t diagonal_row) {
+    const tiling t = tiling_for(c.rows, height);
+    if (job->stored == WHOLE) sweep_down(job, in_place(a), in_place(transposed(b)), c, t);
+    else sweep_triangle(job, in_place(a), in_place(transposed(b)), c, t, diagonal_row);
+}
+
+INLINE index_t solve_width(view x) { return solve_tiles.widest[vectors_for(x.rows) - 1]; }
+
+/* X = X T^-1 in some columns of a strip one tile high, where T is upper triangular and the earlier columns are done. */
+INLINE void solve_columns(tile_job *job, view x, view t, span columns, scalar *reciprocals) {
+    for (index_t j = columns.first, width = solve_width(x); j < columns.end; j += width) {
+        job->depth = j, job->diagonal = reciprocals + j;
+        solve_tiles.shapes[vectors_for(x.rows) - 1][min(width, columns.end - j) - 1](job, x.at, element(t, 0, j), element(x, 0, j), x.rows);
     }
 }

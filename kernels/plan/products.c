@@ -33,7 +33,7 @@ static void offer_blocked(plan_list *list, shape s, method way) {
             if (large && height != tuned.tile_vectors) continue;
             if (options & PACK_B && (s.m <= 8 * MOST_COLUMNS || s.k < 16 || !plain || options & (STREAM | ACROSS))) continue;
             if (options & STREAM && (!streamable || options & (FETCH | ACROSS))) continue;
-            if (options & FETCH && (!far_result || options & ACROSS)) continue;
+            if (options & FETCH && (!far_result || large || options & ACROSS)) continue;
             if (options & ACROSS && (s.triangle || !plain || s.m <= height * WIDTH || s.n * s.k > 2 * FIRST_CACHE_SCALARS ||
                                      s.n <= product_tiles.widest[height - 1]))
                 continue;
@@ -135,7 +135,7 @@ static void count_blocked(counting c, shape s) {
     const index_t tile_rows = min(c.how.height, vectors_for(s.m)) * WIDTH, width = product_tiles.widest[tile_rows / WIDTH - 1];
     const index_t block_rows = min(s.m, max(tile_rows, tuned.block_rows * tuned.block_depth / depth));
     const double passes = (double)pieces(s.k, depth), blocks = passes * (double)pieces(s.m, block_rows), part = covered(s, 0);
-    const bool best_tile = options & PACK_A && c.how.height == tuned.tile_vectors && depth >= 2 * FETCH_RUN && !(options & ACROSS);
+    const bool best_tile = options & PACK_A && c.how.height == tuned.tile_vectors && depth >= 2 * FETCH_RUN && !(options & (ACROSS | FETCH));
     pay(c, COST_BLOCKED_CALL, 1), pay(c, COST_BLOCK, blocks);
     count_sweep(c, s, depth, best_tile ? COST_PACKED_MULTIPLY_ADD : COST_MULTIPLY_ADD);
 
@@ -163,8 +163,7 @@ static void count_blocked(counting c, shape s) {
     else count_arrival(c, s.k, s.n, 1, false);
 
     const double results = part * passes * vectors_in(s.m, s.n), far = beyond_second(part * (double)s.m * (double)s.n);
-    const bool fetched = options & (FETCH | STREAM) || best_tile;
-    pay(c, fetched ? COST_FETCHED_RESULT : COST_FAR_RESULT, results * far * (options & ACROSS && s.n > 16 ? 3 : 1));
+    if (!best_tile) pay(c, options & (FETCH | STREAM) ? COST_FETCHED_RESULT : COST_FAR_RESULT, results * far * (options & ACROSS && s.n > 16 ? 3 : 1));
     if (options & FETCH) pay(c, COST_WASTED_FETCH, results);
 }
 
