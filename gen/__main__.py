@@ -9,7 +9,20 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from . import distance, entry_points, harness, headers, host, nests, plans, settings, standalone, tiles, vectors
+from . import (
+    distance,
+    entry_points,
+    harness,
+    headers,
+    host,
+    machine,
+    nests,
+    plans,
+    settings,
+    standalone,
+    tiles,
+    vectors,
+)
 from .code import replace_file
 from .describe import describe
 from .isa import INSTRUCTION_SETS, PRECISIONS, Target
@@ -44,7 +57,9 @@ def write_sources(args: argparse.Namespace) -> None:
         folder = args.out / "gen" / letter
         replace_file(folder / "vector.h", vectors.vector_header(target))
         replace_file(folder / "blas_entry_points.c", entry_points.entry_points_source(target.precision, ROUTINES))
-        replace_file(folder / "lapack_entry_points.c", entry_points.entry_points_source(target.precision, LAPACK_ROUTINES))
+        replace_file(
+            folder / "lapack_entry_points.c", entry_points.entry_points_source(target.precision, LAPACK_ROUTINES)
+        )
         for kind in tiles.KINDS:
             replace_file(folder / f"{kind}_tiles.c", tiles.family_source(target, kind))
 
@@ -63,6 +78,8 @@ def write_settings(args: argparse.Namespace, name: str, with_plans: bool) -> dic
 def write_tuned(args: argparse.Namespace) -> None:
     """Write each precision's settings, costs, plans and packed tile, from a record or else from the model."""
     record = write_settings(args, "tuned.c", with_plans=True)
+    topology, costs = (machine.recorded_topology(record), record["threads"]) if record else (args.topology, {})
+    replace_file(args.out / "machine.c", machine.machine_source(topology, costs))
     replace_file(args.out / "provenance.c", provenance_source(args.isa, record))
     if record and (note := migration_note(record)):
         print(f"attune: {note}", file=sys.stderr)
@@ -71,6 +88,7 @@ def write_tuned(args: argparse.Namespace) -> None:
 def write_start(args: argparse.Namespace) -> None:
     """Write the settings and costs from which a tune starts."""
     write_settings(args, "defaults.c", with_plans=False)
+    replace_file(args.out / "default_machine.c", machine.machine_source(args.topology, {}))
 
 
 def print_model(args: argparse.Namespace) -> None:
@@ -111,6 +129,7 @@ def main() -> None:
     parser.add_argument("--compiler", help="its name and version")
     parser.add_argument("--precision", choices=PRECISIONS)
     parser.add_argument("--caches", type=numbers, help="bytes in each level, with commas")
+    parser.add_argument("--topology", type=host.parse_topology, help="cores/nodes/the processors of each cache group")
     parser.add_argument("--variant", type=numbers, help="vectors-columns-unroll-prefetch")
     parser.add_argument("--probe", type=Path, help="what the probe printed")
     parser.add_argument("--record", type=Path)

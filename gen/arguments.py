@@ -41,7 +41,10 @@ def array(name: str, written: bool, kind: str = "scalar", binding: str = "") -> 
 
 def vector(name: str, count: str = "n", written: bool = False, checked: bool = True) -> list[Argument]:
     view = f"const strided {name.upper()} = from_increment({name}, {count}, inc{name});"
-    return [array(name, written)[0]._replace(extent=(count, "1")), Argument(f"inc{name}", "index", f"inc{name} == 0" if checked else "", view)]
+    return [
+        array(name, written)[0]._replace(extent=(count, "1")),
+        Argument(f"inc{name}", "index", f"inc{name} == 0" if checked else "", view),
+    ]
 
 
 def with_leading(name: str, written: bool, bad: str, binding: str, extent: tuple[str, str]) -> list[Argument]:

@@ -40,5 +40,6 @@ def describe(architecture: str, compiler: str, asked: str | None, record: Path |
         "RUNS_HERE": "yes" if native and isa in host.usable_sets(architecture) else "no",
         "PROCESSOR": processor,
         "MACHINE": host.folder_name(processor, isa, compiler),
+        "TOPOLOGY": str(host.declared_topology()) if native else host.COMMON_TOPOLOGY,
         "CACHES": ",".join(map(str, host.declared_caches() if native else host.COMMON_CACHES)),
     }

@@ -29,7 +29,12 @@ def guarded(code: Code, guard: str) -> Iterator[None]:
 
 def declare(code: Code, routines: Sequence[Routine], interface: str) -> None:
     for routine in routines:
-        entries = [f for precision in PRECISIONS.values() for f in entry_points_of(routine, precision) if f.interface == interface]
+        entries = [
+            f
+            for precision in PRECISIONS.values()
+            for f in entry_points_of(routine, precision)
+            if f.interface == interface
+        ]
         code.add(*[""] * bool(entries))
         for entry in entries:
             code.listed(entry.opening, entry.parameters, ");")

@@ -72,7 +72,8 @@ AVX2_STORE_FIRST = (
     "char *to = p;",
     "if (most * sizeof(scalar) >= 16 && bytes & 16)",
     "    _mm_storeu_ps((float *)to, part), part = _mm256_extractf128_ps((__m256)v, 1), to += 16;",
-    "if (sizeof(scalar) <= 8 && bytes & 8) _mm_storeu_si64(to, (__m128i)part), part = _mm_movehl_ps(part, part), to += 8;",
+    "if (sizeof(scalar) <= 8 && bytes & 8)",
+    "    _mm_storeu_si64(to, (__m128i)part), part = _mm_movehl_ps(part, part), to += 8;",
     "if (sizeof(scalar) == 4 && bytes & 4) _mm_storeu_si32(to, (__m128i)part);",
     "return;",
 )
@@ -118,7 +119,7 @@ class InstructionSet(NamedTuple):
     fused_negated: tuple[str, ...] = ("return fused(-a, b, c);",)
     load_part: tuple[str, ...] = LANE_BY_LANE_LOAD
     store_part: tuple[str, ...] = LANE_BY_LANE_STORE
-    # The same, for the first few scalars, with a constant bound of `most`. A load leaves the lanes beyond that undefined.
+    # The same, for the first few scalars, with a constant bound of `most`. A load leaves later lanes undefined.
     load_few: tuple[str, ...] = ()
     store_few: tuple[str, ...] = ()
     choose: tuple[str, ...] = CHOOSE_BY_BITS  # a in the lanes to keep, b in the others

@@ -7,6 +7,7 @@ from typing import Any
 
 from .code import Code
 from .isa import INSTRUCTION_SETS, PRECISIONS, Target
+from .machine import machine_fault
 from .plans import cost_fault, entry_fault
 from .settings import SETTINGS, fault
 
@@ -35,11 +36,15 @@ def parse(path: Path) -> object:
 
 def migrate(record: dict[str, Any]) -> None:
     """Gives a record of format 1 the keys of format 2. Settings that plans have replaced move to `retired`."""
-    record.update(costs={p: {} for p in PRECISIONS}, plans={p: [] for p in PRECISIONS}, retired={}, fresh=[])
+    record.update(
+        costs={p: {} for p in PRECISIONS}, plans={p: [] for p in PRECISIONS}, retired={}, fresh=[], threads={}
+    )
     for letter in PRECISIONS:
         values = record["winners"][letter]
         record["retired"][letter] = {name: values.pop(name) for name in [*values] if name not in SETTINGS}
-    with contextlib.suppress(LookupError, TypeError):  # the library needs none of this, and the report says what is missing
+    with contextlib.suppress(
+        LookupError, TypeError
+    ):  # the library needs none of this, and the report says what is missing
         search = record["search"]
         search["classes"] = []
         record["fresh"] = [
@@ -69,11 +74,15 @@ def read_record(path: Path) -> dict[str, Any]:
     if record["version"] == 1:
         migrate(record)
     for letter, precision in PRECISIONS.items():
-        costs, plans = (part.get(letter) if isinstance(part := record.get(key), dict) else None for key in ("costs", "plans"))
+        costs, plans = (
+            part.get(letter) if isinstance(part := record.get(key), dict) else None for key in ("costs", "plans")
+        )
         causes = [fault(Target(INSTRUCTION_SETS[isa], precision), record["winners"][letter]), cost_fault(costs)]
         causes += map(entry_fault, plans) if isinstance(plans, list) else ["there is no list of plans"]
         if cause := next(filter(None, causes), None):
             raise RecordError(path, f"is damaged: in precision {letter}, {cause}")
+    if cause := machine_fault(record):
+        raise RecordError(path, f"is damaged: {cause}")
     return record
 
 

@@ -129,7 +129,10 @@ def level3() -> list[Routine]:
     strided = BOTH_TRANS + sizes("m n k") + product_operands("m", stride=True) + sizes("batch_size")
     strides = "stridea, strideb, stridec, nullptr, nullptr, nullptr"
     batch = f"&(batch){{general_product(alpha, A, B, beta, C), batch_size, {strides}}}"
-    routines = [GEMM, Routine(prefixed("gemm_batch_strided"), strided, f"multiply_batch({batch})", interfaces=("cblas",))]
+    routines = [
+        GEMM,
+        Routine(prefixed("gemm_batch_strided"), strided, f"multiply_batch({batch})", interfaces=("cblas",)),
+    ]
     for stem in ("gemmtr", "gemmt"):
         arguments = UPLO + BOTH_TRANS + sizes("n k") + product_operands("n")
         routines.append(Routine(prefixed(stem), arguments, "gemmt(uplo, alpha, A, B, beta, C)"))

@@ -50,7 +50,9 @@ def model_block(cache_bytes: int, word_bytes: int) -> int:
 def busy_tiles(target: Target) -> list[tuple[int, int]]:
     """The shapes that fit the registers and have sums enough to keep a core busy: fullest first, then lowest."""
     shapes = sorted(target.shapes(), key=lambda shape: (-shape[0] * shape[1], shape[0]))
-    return [(v, c) for v, c in shapes if 3 * v * c >= 2 * shapes[0][0] * shapes[0][1] and (v > 1 or target.tallest == 1)]
+    return [
+        (v, c) for v, c in shapes if 3 * v * c >= 2 * shapes[0][0] * shapes[0][1] and (v > 1 or target.tallest == 1)
+    ]
 
 
 def defaults(target: Target, caches: Sequence[int]) -> Values:
@@ -106,7 +108,10 @@ def settings_header() -> str:
 
 
 def tuned_source(target: Target, values: Values, costs: Values, measured: Sequence[Entry] = ()) -> str:
-    code = Code(__name__, f"the settings, costs, plans and packed tile for precision {target.precision.letter}, {target.isa.name}")
+    code = Code(
+        __name__,
+        f"the settings, costs, plans and packed tile for precision {target.precision.letter}, {target.isa.name}",
+    )
     code.add('#include "tile.h"')
     shape = (values[name] for name in ("tile_vectors", "tile_columns", "unroll", "prefetch"))
     tile = add_packed_tile(code, target, *shape)

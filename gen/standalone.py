@@ -44,7 +44,15 @@ KERNELS = {
         ("n", "k"),
         "scalar alpha, const scalar *a, index_t lda, scalar *c, index_t ldc",
         ("product", "diagonal"),
-        (update("alpha", part("a", "nk", "ik"), f"transposed({part('a', 'nk', 'jk')})", part("c", "nn", "ij"), "i == j ? LOWER : WHOLE"),),
+        (
+            update(
+                "alpha",
+                part("a", "nk", "ik"),
+                f"transposed({part('a', 'nk', 'jk')})",
+                part("c", "nn", "ij"),
+                "i == j ? LOWER : WHOLE",
+            ),
+        ),
     ),
     "trsm": Kernel(
         "B = B A^-1, where B is m by n and A is upper triangular, with a diagonal whose squares are normal numbers",
@@ -95,7 +103,9 @@ def standalone_source(target: Target, routine: str, block: int, order_text: str,
     )
     code.add(f"#define PRECISION_{precision.letter}", f"enum {{ BLOCK = {block} }};", '#include "reciprocal.h"')
     unused = [f"static const tile_family {kind}_tiles;" for kind in ("diagonal", "solve") if kind not in kernel.kinds]
-    code.add(*(tiles.family_source(target, kind) for kind in kernel.kinds), *unused, (HERE / "standalone.h").read_text())
+    code.add(
+        *(tiles.family_source(target, kind) for kind in kernel.kinds), *unused, (HERE / "standalone.h").read_text()
+    )
     with code.block(f"void {name}({parameters})"):
         code.add(
             *(f"const index_t given_{size} = {value};" for size, value in zip(kernel.sizes, shape or (), strict=False))

@@ -204,7 +204,10 @@ class Tile:
                 lines = range(0, self.vectors * self.target.isa.vector_bytes, CACHE_LINE)
                 self.code.add("at = c;")
                 for j in range(self.columns):
-                    self.code.flow(["at = hidden(at + job->c_next);"] * bool(j) + [f"fetch(at, job->c_ahead + {b});" for b in lines])
+                    self.code.flow(
+                        ["at = hidden(at + job->c_next);"] * bool(j)
+                        + [f"fetch(at, job->c_ahead + {b});" for b in lines]
+                    )
 
     def scale_by_alpha(self) -> None:
         with self.code.block("if (job->alpha != 1)"):

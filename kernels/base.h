@@ -23,6 +23,9 @@ typedef struct {
     index_t first, end;
 } span;
 
+INLINE index_t length_of(span s) { return s.end - s.first; }
+INLINE double area_of(span rows, span columns) { return (double)length_of(rows) * (double)length_of(columns); }
+
 constexpr int CACHE_LINE = 64;
 
 INLINE index_t min(index_t a, index_t b) { return a < b ? a : b; }

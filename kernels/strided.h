@@ -35,7 +35,9 @@ INLINE void fetch_later(const scalar *at, int vectors) {
     UNROLLED for (int byte = 0; byte < vectors * (int)sizeof(vector); byte += CACHE_LINE) fetch(at, LEAD_BYTES + byte);
 }
 
-INLINE bool pass_fetches(index_t count, bool writes) { return plan_for(OP_VECTOR_PASS, writes ? IS_WRITES : 0, count, 1, 1).options & FETCH; }
+INLINE bool pass_fetches(index_t count, bool writes) {
+    return plan_for(OP_VECTOR_PASS, writes ? IS_WRITES : 0, count, 1, 1).options & FETCH;
+}
 
 /* For work that memory limits, in vectors read or written. */
 INLINE team team_for_traffic(double scalars) { return team_for(scalars / WIDTH, tuned.thread_traffic); }

@@ -31,8 +31,8 @@ struct tile_job {
     index_t *failed;  /* factor tiles: gets the 1-based column whose pivot is not positive */
     index_t more;     /* product tiles: how many more times to run, with the operands moved on by the next three */
     index_t a_move, b_move, c_move;
-    index_t c_ahead; /* product tiles: if not 0, they fetch C so many bytes on */
-    prefetcher ahead;       /* packed tiles: a line for every two steps of k */
+    index_t c_ahead;  /* product tiles: if not 0, they fetch C so many bytes on */
+    prefetcher ahead; /* packed tiles: a line for every two steps of k */
 };
 
 /* shapes[v - 1][c - 1] is v vectors (for dot tiles, v rows) by c columns, for c <= widest[v - 1]. */
@@ -41,7 +41,9 @@ typedef struct {
     tile *shapes[TALLEST][MOST_COLUMNS];
 } tile_family;
 
-INTERNAL extern const tile_family product_tiles TYPED(product_tiles), diagonal_tiles TYPED(diagonal_tiles), solve_tiles TYPED(solve_tiles), triangle_tiles TYPED(triangle_tiles), factor_tiles TYPED(factor_tiles), dot_tiles TYPED(dot_tiles), split_tiles TYPED(split_tiles);
+INTERNAL extern const tile_family product_tiles TYPED(product_tiles), diagonal_tiles TYPED(diagonal_tiles),
+    solve_tiles TYPED(solve_tiles), triangle_tiles TYPED(triangle_tiles),
+    factor_tiles TYPED(factor_tiles), dot_tiles TYPED(dot_tiles), split_tiles TYPED(split_tiles);
 
 /* For the factorisations' strips, whose height must not vary. With 16 registers, a third vector would spill. */
 constexpr int STRIP_VECTORS = TALLEST < 3 ? TALLEST : REGISTERS > 16 ? 3 : 2;

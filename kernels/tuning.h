@@ -18,3 +18,4 @@ typedef struct {
 
 /* The library only reads these. The tuner and the tests link its objects, and assign to them. */
 INTERNAL extern tuning attune_s_tuned, attune_d_tuned, attune_c_tuned, attune_z_tuned;
+INTERNAL extern const planner attune_s_planner, attune_d_planner, attune_c_planner, attune_z_planner;

@@ -18,8 +18,8 @@ build/lib/libattune.so: build/lib/libattune.so.0
 	@ln -sf $(<F) $@
 
 # It has a name of its own, so that it also loads in a program that already has another libblas.so.3.
-build/staged/libattune.so.0: $(KMEANS_OBJECTS) build/obj/gen/s/tuned.o build/staged/libblas.so.3 \
-    $(addprefix build/obj/kernels/runtime/,adaptive.o cores.o graph.o guard.o scheduler.o scratch.o team.o thread_limit.o wait.o workers.o)
+build/staged/libattune.so.0: $(KMEANS_OBJECTS) build/obj/gen/s/tuned.o build/obj/gen/machine.o build/staged/libblas.so.3 \
+    $(addprefix build/obj/kernels/runtime/,adaptive.o cores.o graph.o guard.o scheduler.o scratch.o small_team.o team.o thread_limit.o wait.o workers.o)
 	$(call link,-shared -Xlinker -soname=libattune.so.0 $(BESIDE_LIBBLAS) $(LIBRARY_LIBS))
 
 # The commands look for the libraries beside themselves, as installed and then as built, ahead of LD_LIBRARY_PATH.

@@ -11,7 +11,7 @@ each_precision = $(foreach p,$(PRECISIONS),$(foreach name,$2,$1/$p/$(name)$3))
 # All that does not depend on tuning, and all that does.
 CORE_OBJECTS = $(call each_precision,build/obj/gen,$(GENERATED),.o) \
     $(call each_precision,build/obj/kernels,$(TYPED),.o) $(RUNTIME:%=build/obj/kernels/%.o)
-TUNED_OBJECTS = $(call each_precision,build/obj/gen,tuned,.o) build/obj/gen/provenance.o
+TUNED_OBJECTS = $(call each_precision,build/obj/gen,tuned,.o) build/obj/gen/provenance.o build/obj/gen/machine.o
 LIBRARY_LIBS = $(OPENMP_FLAGS) -lm
 
 build/include/attune.h: $(srcdir)/kernels/attune.h
@@ -46,11 +46,12 @@ build/gen/tuned.from: FORCE
 	$(call remember,$(if $(RECORD),$(shell cksum <$(RECORD))))
 
 build/gen/tuned.stamp: $(GENERATOR) build/flags build/gen/tuned.from
-	$(call announce,generate) $(GENERATE) --caches=$(CACHES) $(RECORD:%=--record=%) --out=build/gen tuned && touch $@
+	$(call announce,generate) $(GENERATE) --caches=$(CACHES) --topology=$(TOPOLOGY) $(RECORD:%=--record=%) \
+	    --out=build/gen tuned && touch $@
 
 $(call each_precision,build/gen,$(GENERATED),.c) $(call each_precision,build/gen,vector,.h) \
     build/gen/signatures.c build/gen/settings.h build/gen/plans.h build/gen/instruction_sets.h build/include/cblas.h build/include/attune_fortran.h: build/gen/sources.stamp ;
-$(call each_precision,build/gen,tuned,.c) build/gen/provenance.c: build/gen/tuned.stamp ;
+$(call each_precision,build/gen,tuned,.c) build/gen/provenance.c build/gen/machine.c: build/gen/tuned.stamp ;
 
 # $1 is a folder of sources that are compiled once for each precision, and $2 the precision.
 define typed_rule
@@ -62,7 +63,7 @@ $(foreach p,$(PRECISIONS),$(eval $(call typed_rule,kernels,$p)))
 build/obj/gen/%.o: build/gen/%.c build/flags | build/gen/sources.stamp
 	$(call compile,$(call typed_flags,$(*D)))
 
-build/obj/gen/provenance.o build/obj/gen/signatures.o: build/obj/gen/%.o: build/gen/%.c build/flags
+$(patsubst %,build/obj/gen/%.o,default_machine machine provenance signatures): build/obj/gen/%.o: build/gen/%.c build/flags
 	$(call compile,-iquote $(srcdir)/tune)
 
 build/obj/%.o: $(srcdir)/%.c build/flags | build/gen/sources.stamp

@@ -28,6 +28,6 @@ remember = @mkdir -p $(@D); printf '%s\n' $(call quote,$1) >$@.part; \
     if cmp -s $@.part $@; then rm $@.part; else mv $@.part $@; fi
 
 build/flags: FORCE
-	$(call remember,$(COMPILER) $(COMPILE) $(LINK) $(ISA) $(ISA_FLAGS) $(CACHES) $(PROBE_FLAGS) $(LAPACK) $(VERSION))
+	$(call remember,$(COMPILER) $(COMPILE) $(LINK) $(ISA) $(ISA_FLAGS) $(CACHES) $(TOPOLOGY) $(PROBE_FLAGS) $(LAPACK) $(VERSION))
 
 -include $(wildcard build/obj/*/*.d build/obj/*/*/*.d build/obj/*/*/*/*.d)

@@ -12,14 +12,14 @@ build/obj/probe/%.o: OWN_FLAGS = $(PROBE_FLAGS)
 build/libexec/probe: $(call objects_of,probe,rates) $(RATE_OBJECTS) build/obj/support/json.o build/obj/kernels/runtime/guard.o
 	$(call link,$(PROBE_LIBS) -lm)
 
-TUNER_OBJECTS = $(call objects_of,tune,tunable) $(RATE_OBJECTS) $(call objects_of,support) build/obj/probe/topology.o \
+TUNER_OBJECTS = $(call objects_of,tune,tunable thread_costs) $(RATE_OBJECTS) $(call objects_of,support) build/obj/probe/topology.o \
     build/obj/gen/signatures.o
 TUNER_LIBS = $(filter -lhwloc,$(PROBE_LIBS)) -ldl -lm
 build/libexec/tuner: $(TUNER_OBJECTS)
 	$(call link,$(TUNER_LIBS))
 
 build/tune/libtunable.so: $(CORE_OBJECTS) $(call each_precision,build/obj/gen,defaults,.o) build/obj/tune/tunable.o \
-    build/obj/gen/d/ladder.o $(KMEANS_OBJECTS)
+    build/obj/tune/thread_costs.o build/obj/gen/default_machine.o build/obj/gen/d/ladder.o $(KMEANS_OBJECTS)
 	$(call link,-shared $(LIBRARY_LIBS))
 
 # A tune starts from the model, or from the record that FROM names.
@@ -27,8 +27,9 @@ build/gen/start.from: FORCE
 	$(call remember,$(if $(FROM),$(shell cksum <$(FROM))))
 
 build/gen/start.stamp: $(GENERATOR) build/flags build/gen/start.from
-	$(call announce,generate) $(GENERATE) --caches=$(CACHES) $(FROM:%=--record=%) --out=build/gen start && touch $@
-$(call each_precision,build/gen,defaults,.c): build/gen/start.stamp ;
+	$(call announce,generate) $(GENERATE) --caches=$(CACHES) --topology=$(TOPOLOGY) $(FROM:%=--record=%) \
+	    --out=build/gen start && touch $@
+$(call each_precision,build/gen,defaults,.c) build/gen/default_machine.c: build/gen/start.stamp ;
 
 # The plain loops get the compiler's best effort.
 build/gen/d/ladder.c: build/gen/sources.stamp ;

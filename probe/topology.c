@@ -2,6 +2,7 @@
 
 #ifdef HAVE_HWLOC
 #include <hwloc.h>
+#include <stdlib.h>
 
 static hwloc_topology_t topology(void) {
     static hwloc_topology_t loaded;
@@ -67,12 +68,33 @@ static void write_caches(json *out, hwloc_topology_t machine) {
     hwloc_bitmap_free(cpus);
 }
 
+static hwloc_obj_type_t last_cache(hwloc_topology_t machine) {
+    const hwloc_obj_type_t kinds[] = {HWLOC_OBJ_L3CACHE, HWLOC_OBJ_L2CACHE, HWLOC_OBJ_PACKAGE};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (hwloc_get_nbobjs_by_type(machine, kinds[i]) > 0) return kinds[i];
+    return HWLOC_OBJ_MACHINE;
+}
+
+static void write_groups(json *out, hwloc_topology_t machine) {
+    json_list(out, "cache_groups");
+    for (hwloc_obj_t group = nullptr; (group = hwloc_get_next_obj_by_type(machine, last_cache(machine), group));) {
+        char *cpus = nullptr;
+        if (hwloc_bitmap_iszero(group->cpuset) || hwloc_bitmap_list_asprintf(&cpus, group->cpuset) < 0) continue;
+        json_row(out, nullptr);
+        json_text(out, "cpus", cpus), json_integer(out, "node", hwloc_bitmap_first(group->nodeset));
+        json_end(out);
+        free(cpus);
+    }
+    json_end(out);
+}
+
 static const char *write_declared(json *out) {
     if (!topology()) return "hwloc could not read the topology";
     json_integer(out, "cores", hwloc_get_nbobjs_by_type(topology(), HWLOC_OBJ_CORE));
     json_integer(out, "hardware_threads", hwloc_get_nbobjs_by_type(topology(), HWLOC_OBJ_PU));
     write_kinds(out, topology());
     write_caches(out, topology());
+    write_groups(out, topology());
     return nullptr;
 }
 #else

@@ -1,8 +1,10 @@
 import functools
 import json
+import re
 import unittest
 
-from support import CC, SOURCE, Build, new_folder, run
+from gen.machine import machine_source, recorded_topology
+from support import CC, SOURCE, Build, need, new_folder, run
 
 
 @functools.cache
@@ -31,6 +33,15 @@ class Probe(unittest.TestCase):
             self.assertAlmostEqual(rate["tmem_ns"] * memory / word_bytes, 1, places=3)
             self.assertEqual(rate["peak_gflops"], rates[{"c": "s", "z": "d"}.get(letter, letter)]["peak_gflops"])
             self.assertAlmostEqual(rate["tmem_ns"] / rate["tflop_ns"] / rate["tmem_over_tflop"], 1, places=3)
+
+    def test_cache_groups_and_nodes_reach_the_library(self):
+        need("/usr/include/hwloc.h")
+        found = probe(HWLOC_SYNTHETIC="pack:2 [numa] l3:4 core:8 pu:2")
+        source = machine_source(recorded_topology({"probes": found}), {})
+        self.assertIn(".cores = 64, .groups = 8, .nodes = 2,", source)
+        self.assertEqual(
+            re.findall(r"\d+", source.split("[] =")[1].split(";")[0]), [str(cpu // 16) for cpu in range(128)]
+        )
 
     def test_counters_reach_the_record(self):
         counts = probe()["counters"]["per_ns_at_peak"]

@@ -63,7 +63,8 @@ static void shuffle_rows(const prepared_call *c, const operand *a, int rows, uin
     for (char *column = a->data; column < (char *)a->data + a->reals * real_bytes(c); column += a->leading * element) {
         uint64_t same = seed;
         for (int i = rows - 1; i > 0; i--) {
-            char held[2 * sizeof(double)], *x = column + i * element, *y = column + (size_t)(random_fraction(&same) * (i + 1)) * element;
+            char held[2 * sizeof(double)], *x = column + i * element,
+                                           *y = column + (size_t)(random_fraction(&same) * (i + 1)) * element;
             memcpy(held, x, element), memmove(x, y, element), memcpy(y, held, element);
         }
     }
@@ -116,7 +117,8 @@ static prepared_call *begin_call(void *library, const call *shape, const char *s
     if (!routine || !describe_call(shape).arguments) return nullptr;
 
     prepared_call *c = allocate(sizeof *c);
-    *c = (prepared_call){.shape = *shape, .routine = (fortran_routine *)routine, .unit = 1, .output_argument = MOST_ARGUMENTS - 1};
+    *c = (prepared_call){
+        .shape = *shape, .routine = (fortran_routine *)routine, .unit = 1, .output_argument = MOST_ARGUMENTS - 1};
     c->single = strchr("sc", shape->routine[0]);
     c->parts = strchr("cz", shape->routine[0]) ? 2 : 1;
     put(c, c->alpha, 0, 1), put(c, c->beta, 0, 1);

@@ -56,7 +56,8 @@ static void pick_candidates(contest *c, const subject *s, double seconds) {
         int next = 0;
         for (int i = 1; i < s->count; i++) next = times[i] < times[next] ? i : next;
         const method way = s->plans[next].way;
-        if (method_seen[way] ? times[next] < (1 + doubt) * best && c->count < MOST_CANDIDATES - 2 : times[next] < (1 + 3 * doubt) * best)
+        if (method_seen[way] ? times[next] < (1 + doubt) * best && c->count < MOST_CANDIDATES - 2
+                             : times[next] < (1 + 3 * doubt) * best)
             c->candidates[c->count++] = s->plans[next];
         method_seen[way] = true, times[next] = INFINITY;
     }
@@ -66,7 +67,8 @@ static void time_candidates(contest *c, subject *s, int rounds) {
     const int usual = plan_number(s, s->chosen);
     int numbers[MOST_CANDIDATES];
     bool timed[MOST_PLANS] = {}, differs = false;
-    for (int i = 0; i < c->count; i++) timed[numbers[i] = plan_under(c, s, c->candidates[i])] = true, differs |= numbers[i] != usual;
+    for (int i = 0; i < c->count; i++)
+        timed[numbers[i] = plan_under(c, s, c->candidates[i])] = true, differs |= numbers[i] != usual;
     c->shapes++;
     if (!differs) return;
     timed[usual] = true;
@@ -90,7 +92,8 @@ static void drop_candidates(contest *c, double behind) {
 /* On at least two shapes, and on more while there is time. */
 static class_outcome confirm(contest *c, double deadline) {
     *c->gains = c->shapes = 0, c->count = 1;
-    for (bool checked = false; c->shapes < MOST_SHAPES_OF_A_CLASS && (c->shapes < 2 || now() < deadline) && *c->gains > -0.15;) {
+    for (bool checked = false;
+         c->shapes < MOST_SHAPES_OF_A_CLASS && (c->shapes < 2 || now() < deadline) && *c->gains > -0.15;) {
         subject s = next_subject(c);
         const int number = s.count ? plan_under(c, &s, *c->candidates) : 0;
         const bool checks = !checked && s.count && !same_plan(s.plans[number], s.chosen);
@@ -136,7 +139,8 @@ static double class_weight(call_class sought, int precision) {
 double family_weight(int precision, int family) {
     call_class *classes;
     double weight = 0;
-    for (int i = list_classes(family, PRECISION_LETTERS[precision], &classes) - 1; i >= 0; i--) weight += class_weight(classes[i], precision);
+    for (int i = list_classes(family, PRECISION_LETTERS[precision], &classes) - 1; i >= 0; i--)
+        weight += class_weight(classes[i], precision);
     free(classes);
     return weight;
 }

@@ -57,12 +57,16 @@ static int last_step_reach(int family) { return families[family].edges == fine ?
 static call call_at(call_class c, char precision, const double places[3], char uplo) {
     call shape = {.m = 1, .n = 1, .k = 1};
     auto f = &families[c.family];
-    snprintf(shape.routine, sizeof shape.routine, "%c%s", precision, strchr("sd", precision) ? f->real_stem : f->complex_stem);
-    for (int i = 0; f->flags[c.flags][i]; i++) shape.flags[i] = f->flags[c.flags][i] == '?' ? uplo : f->flags[c.flags][i];
+    snprintf(shape.routine, sizeof shape.routine, "%c%s", precision,
+             strchr("sd", precision) ? f->real_stem : f->complex_stem);
+    for (int i = 0; f->flags[c.flags][i]; i++)
+        shape.flags[i] = f->flags[c.flags][i] == '?' ? uplo : f->flags[c.flags][i];
     for (int d = 0; f->sizes[d]; d++) {
         const int *edge = f->edges + c.steps[d];
         const double least = edge[0] + 0.5, most = (edge[1] ? edge[1] : last_step_reach(c.family) * edge[0]) + 0.49;
-        *(f->sizes[d] == 'm' ? &shape.m : f->sizes[d] == 'n' ? &shape.n : &shape.k) = (int)lround(least * pow(most / least, places[d]));
+        *(f->sizes[d] == 'm'   ? &shape.m
+          : f->sizes[d] == 'n' ? &shape.n
+                               : &shape.k) = (int)lround(least * pow(most / least, places[d]));
     }
     if (!strchr(f->sizes, 'm')) shape.m = shape.n;
     return shape;
@@ -83,7 +87,8 @@ static double least_work(call_class c, char precision) {
 }
 
 static int cheapest_first(const void *a, const void *b, void *precision) {
-    const double x = least_work(*(const call_class *)a, *(char *)precision), y = least_work(*(const call_class *)b, *(char *)precision);
+    const double x = least_work(*(const call_class *)a, *(char *)precision),
+                 y = least_work(*(const call_class *)b, *(char *)precision);
     return (x > y) - (x < y);
 }
 
@@ -101,7 +106,8 @@ static int class_count(int family) {
 
 static call_class nth_class(int family, int number) {
     call_class c = {.family = family};
-    for (int d = 0; families[family].sizes[d]; d++, number /= step_count(family)) c.steps[d] = number % step_count(family);
+    for (int d = 0; families[family].sizes[d]; d++, number /= step_count(family))
+        c.steps[d] = number % step_count(family);
     c.flags = number;
     return c;
 }
@@ -121,14 +127,16 @@ call draw_from_class(call_class from, char precision, uint64_t *seed) {
     for (int d = 0; d < 3; d++) places[d] = next_random(seed) % 6 ? random_fraction(seed) : 1;
     const char uplo = "LU"[next_random(seed) % 2];
     const call least = call_at(from, precision, (double[3]){}, uplo);
-    const double flops = fmax(USUAL_FLOPS, 2 * call_flops(&least)), elements = fmax(USUAL_ELEMENTS, 2 * elements_of(&least));
+    const double flops = fmax(USUAL_FLOPS, 2 * call_flops(&least)),
+                 elements = fmax(USUAL_ELEMENTS, 2 * elements_of(&least));
     for (;;) {
         call drawn = call_at(from, precision, places, uplo);
         drawn.pad = next_random(seed) % 3 ? 0 : 3;
-        if (call_flops(&drawn) <= flops && elements_of(&drawn) <= elements && (drawn.m != drawn.n || !strstr(families[from.family].name, "oblong")))
+        if (call_flops(&drawn) <= flops && elements_of(&drawn) <= elements &&
+            (drawn.m != drawn.n || !strstr(families[from.family].name, "oblong")))
             return drawn;
         const int d = (int)(next_random(seed) % 3);
-        places[d] = places[d] < 0.02 ? 0.3 : places[d] * 0.7;
+        places[d] = places[d] < 0.02 ? random_fraction(seed) : places[d] * 0.7;
     }
 }
 
@@ -138,7 +146,8 @@ call draw_any_call(char precision, uint64_t *seed, int *family) {
     for (;;) {
         const call_class c = nth_class(*family, (int)(next_random(seed) % class_count(*family)));
         /* A long call takes the time of many short ones, so it comes up less often. */
-        if (least_work(c, precision) * pow(random_fraction(seed), 2) < USUAL_FLOPS) return draw_from_class(c, precision, seed);
+        if (least_work(c, precision) * pow(random_fraction(seed), 2) < USUAL_FLOPS)
+            return draw_from_class(c, precision, seed);
     }
 }
 
@@ -147,7 +156,9 @@ measured_class box_around(int family, problem p) {
     for (int d = 0; d < 3; d++) {
         const int *edge = families[family].edges;
         while (edge[1] && p.sizes[d] > edge[1]) edge++;
-        box.least[d] = p.sizes[d] == 1 ? 1 : edge[0] + 1, box.most[d] = p.sizes[d] == 1 ? 1 : edge[1] ? edge[1] : last_step_reach(family) * edge[0];
+        box.least[d] = p.sizes[d] == 1 ? 1 : edge[0] + 1, box.most[d] = p.sizes[d] == 1 ? 1
+                                                                        : edge[1] ? edge[1]
+                                                                                  : last_step_reach(family) * edge[0];
     }
     return box;
 }

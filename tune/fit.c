@@ -19,7 +19,8 @@ typedef struct {
     double matrix[COSTS][COSTS], right[COSTS], errors, weights;
 } normal_equations;
 
-static void add_row(normal_equations *e, const double row[COSTS], double wanted, double weight, const double x[COSTS], bool robust) {
+static void add_row(normal_equations *e, const double row[COSTS], double wanted, double weight, const double x[COSTS],
+                    bool robust) {
     double error = -wanted;
     for (int i = 0; i < COSTS; i++) error += row[i] * x[i];
     e->errors += weight * fabs(error), e->weights += weight;
@@ -85,7 +86,8 @@ double measure_costs(int precision, uint64_t seed, double deadline, index_t cost
         const call drawn = draw_any_call(PRECISION_LETTERS[precision], &seed, &family);
         subject s = open_subject(precision, &drawn);
         bool timed[MOST_PLANS] = {};
-        for (int i = 0; i < s.count; i++) timed[i] = (int)(next_random(&seed) % s.count) < PLANS_OF_A_SHAPE || same_plan(s.plans[i], s.chosen);
+        for (int i = 0; i < s.count; i++)
+            timed[i] = (int)(next_random(&seed) % s.count) < PLANS_OF_A_SHAPE || same_plan(s.plans[i], s.chosen);
         for (int round = 0; round < 2; round++)
             for (int i = 0; i < s.count; i++)
                 if (timed[i]) time_plan(&s, i);

@@ -18,7 +18,8 @@ static char heading[1024];
 bool open_journal(const char *fingerprint, void *state, size_t bytes) {
     const int folder = open("build/tune", O_RDONLY | O_CLOEXEC);
     if (folder < 0) err(1, "cannot open build/tune");
-    if (flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) errx(1, "another tune is running in this folder");
+    if (flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        errx(1, "another tune is running in this folder");
     snprintf(heading, sizeof heading, "%s", fingerprint);
     char found[sizeof heading];
     struct stat about;
@@ -33,7 +34,7 @@ bool open_journal(const char *fingerprint, void *state, size_t bytes) {
 
 void write_journal(const void *state, size_t bytes) {
     FILE *file = fopen(PATH ".part", "we");
-    if (!file || fwrite(heading, sizeof heading, 1, file) != 1 || fwrite(state, bytes, 1, file) != 1 || fclose(file) != 0 ||
-        rename(PATH ".part", PATH) != 0)
+    if (!file || fwrite(heading, sizeof heading, 1, file) != 1 || fwrite(state, bytes, 1, file) != 1 ||
+        fclose(file) != 0 || rename(PATH ".part", PATH) != 0)
         err(1, "cannot write " PATH);
 }

@@ -21,7 +21,8 @@ int main(int argc, char **argv) {
     mallopt(M_MMAP_MAX, 0), mallopt(M_TRIM_THRESHOLD, 1 << 30);
     static tune_run run;
     run.budget_seconds = strtod(argv[1], nullptr);
-    const double spent = strtod(argv[2], nullptr), usable = run.budget_seconds - spent - INSTALL_SECONDS - PROBE_SECONDS;
+    const double spent = strtod(argv[2], nullptr),
+                 usable = run.budget_seconds - spent - INSTALL_SECONDS - PROBE_SECONDS;
     start_clock(run.budget_seconds - INSTALL_SECONDS, spent);
     run.searched = usable > 1;
     const bool resumed = open_journal(argv[3], &run.outcome, sizeof run.outcome);
@@ -35,7 +36,8 @@ int main(int argc, char **argv) {
         bind_to_fastest_cores();
         run_search(&run.outcome, (1 - MEASURE_SHARE) * (final_deadline() - now()));
         show_heading("measuring the result");
-        measure_library(&run.speeds, &run.outcome, fmax(2, fmin(1.5 * MEASURE_SHARE * usable, final_deadline() - now())));
+        measure_library(&run.speeds, &run.outcome,
+                        fmax(2, fmin(1.5 * MEASURE_SHARE * usable, final_deadline() - now())));
     }
     write_record(argv[4], &run);
     return 0;

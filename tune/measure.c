@@ -16,6 +16,7 @@ typedef struct {
     const search *searched;
     const rival *other;
     double seconds, deadline;
+    int threads, most_threads;
 } job;
 
 static call square(char precision, const char *stem, const char *flags, int n) {
@@ -73,6 +74,21 @@ static void measure_rival(void *state) {
     if (library) sweep_sizes(j, library, 'd', COUNT(routines), j->other->name);
 }
 
+/* Doubling, or faster on a large machine, and ending with all. Then 0. */
+static int next_thread_count(const job *j) {
+    return j->threads >= j->most_threads
+               ? 0
+               : (int)min(j->most_threads, j->threads * (j->most_threads > 16 && j->threads < 16 ? 4 : 2));
+}
+
+/* The order grows with the threads, so that each point takes about as long. */
+static void measure_scaling(job *j, void *library, const char *name) {
+    const int order = 100 * (int)lround(15 * cbrt(j->threads));
+    for (size_t r = 0; r < COUNT(routines); r += r ? 1 : 3)
+        take(j, library, "", name,
+             (sample){"threads", "", square('d', routines[r][0], routines[r][1], order), j->threads, 0, 0});
+}
+
 static void measure_threads_and_memory(void *state) {
     job *j = state;
     void *library = tunable_library();
@@ -82,13 +98,25 @@ static void measure_threads_and_memory(void *state) {
     take(j, library, "", "Attune", (sample){"kmeans", "", {"skmeans", "", 16, 200000, 64, 0}, 1, 0, 0});
     take(j, library, "", "Attune", (sample){"roofline", "", square('d', "axpy", "", 8000000), 1, 0, 0});
     take(j, library, "", "Attune", (sample){"roofline", "", square('d', "gemv", "N", 3500), 1, 0, 0});
-    for (int threads = 1; threads < 2 * most; threads *= 2) {
-        use_threads((int)min(threads, most));
-        for (size_t r = 0; r < COUNT(routines); r += r ? 1 : 3)
-            take(j, library, "", "Attune",
-                 (sample){"threads", "", square('d', routines[r][0], routines[r][1], 1500), (int)min(threads, most), 0,
-                          0});
-    }
+    j->most_threads = most;
+    for (j->threads = 1; j->threads; j->threads = next_thread_count(j))
+        use_threads(j->threads), measure_scaling(j, library, "Attune");
+}
+
+static void measure_rival_on_threads(void *state) {
+    job *j = state;
+    expect_progress_within(30);
+    void *library = open_rival(j->other->files, j->threads);
+    if (library) measure_scaling(j, library, j->other->name);
+}
+
+/* A library far slower than ours, such as the reference, would take the whole budget. */
+static bool worth_scaling(const job *j) {
+    for (const sample *s = j->found.samples; s < j->found.samples + j->found.count; s++)
+        if (strcmp(s->version, j->other->name) == 0 &&
+            1e-9 * call_flops(&s->shape) / s->seconds > j->found.peak_gflops[0] / 3)
+            return true;
+    return false;
 }
 
 static void measure_ladder(void *state) {
@@ -127,9 +155,14 @@ void measure_library(measurements *found, const search *s, double seconds) {
     j = (job){.searched = s, .seconds = seconds / 4};
     j.found.rival_count = find_rivals(j.found.rivals);
     run_study(&j, measure_sizes, "sizes", 0.2 * seconds);
-    run_study(&j, measure_threads_and_memory, "threads", 0.15 * seconds);
-    run_study(&j, measure_ladder, "the ladder", 0.25 * seconds);
-    for (j.other = j.found.rivals; j.other < j.found.rivals + j.found.rival_count; j.other++)
-        run_study(&j, measure_rival, j.other->name, 0.4 * seconds / j.found.rival_count);
+    run_study(&j, measure_threads_and_memory, "threads", 0.25 * seconds);
+    run_study(&j, measure_ladder, "the ladder", 0.2 * seconds);
+    for (j.other = j.found.rivals; j.other < j.found.rivals + j.found.rival_count; j.other++) {
+        const double own = 0.35 * seconds / j.found.rival_count, end = now() + 1.5 * own;
+        run_study(&j, measure_rival, j.other->name, 0.6 * own);
+        for (j.threads = 1; j.threads && worth_scaling(&j) && now() < fmin(end, final_deadline());
+             j.threads = next_thread_count(&j))
+            run_study(&j, measure_rival_on_threads, j.other->name, end - now());
+    }
     *found = j.found;
 }

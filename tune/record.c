@@ -66,11 +66,13 @@ static void write_class(json *out, const measured_class *c, double gain) {
     json_text(out, "operation", operation_names[c->op]), write_names(out, "layout", c->layout, layout_names);
     json_list(out, "sizes");
     for (int d = 0; d < 3; d++)
-        json_list(out, nullptr), json_integer(out, nullptr, c->least[d]), json_integer(out, nullptr, c->most[d]), json_end(out);
+        json_list(out, nullptr), json_integer(out, nullptr, c->least[d]), json_integer(out, nullptr, c->most[d]),
+            json_end(out);
     json_end(out);
     json_object(out, "plan");
     json_text(out, "method", method_names[c->winner.way]), json_integer(out, "height", c->winner.height);
-    write_names(out, "options", c->winner.options, option_names), json_integer(out, "block", c->winner.block * BLOCK_UNIT);
+    write_names(out, "options", c->winner.options, option_names),
+        json_integer(out, "block", c->winner.block * BLOCK_UNIT);
     json_end(out);
     json_number(out, "gain", round(1000 * gain) / 1000);
     json_end(out);
@@ -90,6 +92,20 @@ static void write_plans(json *out, const search *s) {
         for (int i = 0; i < s->plans[p].count; i++) write_class(out, &s->plans[p].classes[i], s->plans[p].gains[i]);
         json_end(out);
     }
+    json_end(out);
+}
+
+/* In nanoseconds. */
+static void write_thread_costs(json *out, const search *s) {
+    const thread_costs *t = &s->threads;
+    const index_t *costs = s->plans[0].costs;
+    const double step = 1e-12 * (double)(3 * costs[COST_MULTIPLY_ADD] + 2 * costs[COST_OPERAND_LOAD]) / (3);
+    const double seconds[] = {step * (double)s->winners[0].values[SET_thread_work], t->share, t->wake, t->arrival,
+                              t->start};
+    const char *const names[] = {"grain", "share", "wake", "arrival", "start"};
+    json_row(out, "threads");
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (seconds[i] > 0) json_integer(out, names[i], (long long)fmin(1e9, ceil(1e9 * seconds[i])));
     json_end(out);
 }
 
@@ -175,6 +191,7 @@ void write_record(const char *path, const tune_run *run) {
         json_end(&out);
     }
     json_end(&out);
+    write_thread_costs(&out, &run->outcome);
     write_plans(&out, &run->outcome);
     char *probes = run->searched ? read_text("build/tune/probe.json") : nullptr;
     json_verbatim(&out, "probes", probes ? probes : "null");

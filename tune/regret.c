@@ -33,7 +33,8 @@ static fresh_shape judge_shape(int precision, call shape, int family) {
             for (int i = 0; i < s.count; i++)
                 if (i == best || i == before || i == after) time_plan(&s, i);
         const double least = fmin(s.seconds[best], fmin(s.seconds[before], s.seconds[after]));
-        if (isfinite(least)) judged.regret_before = s.seconds[before] / least, judged.regret_after = s.seconds[after] / least;
+        if (isfinite(least))
+            judged.regret_before = s.seconds[before] / least, judged.regret_after = s.seconds[after] / least;
     }
     double seconds[2] = {INFINITY, INFINITY};
     for (int turn = 0; turn < 6; turn++) {

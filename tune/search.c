@@ -1,5 +1,6 @@
 #include "search.h"
 
+#include <dlfcn.h>
 #include <err.h>
 #include <math.h>
 #include <string.h>
@@ -23,7 +24,9 @@ void start_search(search *s) {
     }
 }
 
-static void use_plans(const search *s, int p) { use_model(p, s->plans[p].costs, s->plans[p].classes, s->plans[p].count); }
+static void use_plans(const search *s, int p) {
+    use_model(p, s->plans[p].costs, s->plans[p].classes, s->plans[p].count);
+}
 
 void use_findings(const search *s, int precision) {
     use_plans(s, precision);
@@ -45,11 +48,15 @@ static void try_candidate(search *s, question asked, double seconds, double dead
     /* Losing a confirmation to the clock would waste the trial, so it may overrun the stage. */
     asked.shapes = FRESH_SHAPES;
     trial *fresh = ask(s, &asked, seconds, final_deadline());
-    if (fresh && fresh->found <= NO_DIFFERENT && fresh->gain > answer->gain / 4) fresh->kept = true, s->winners[asked.precision] = asked.candidate;
+    if (fresh && fresh->found <= NO_DIFFERENT && fresh->gain > answer->gain / 4)
+        fresh->kept = true, s->winners[asked.precision] = asked.candidate;
 }
 
-static int candidates_for(const search *s, const knob *k, int precision, const model models[PRECISIONS], variant *found) {
-    return applies_to(k->timed_on, PRECISION_LETTERS[precision]) ? turn_knob(k, &s->winners[precision], &models[precision], found) : 0;
+static int candidates_for(const search *s, const knob *k, int precision, const model models[PRECISIONS],
+                          variant *found) {
+    return applies_to(k->timed_on, PRECISION_LETTERS[precision])
+               ? turn_knob(k, &s->winners[precision], &models[precision], found)
+               : 0;
 }
 
 static void run_stage(search *s, int number, double deadline, const model models[PRECISIONS]) {
@@ -149,8 +156,14 @@ static void search_all_classes(schedule *order) {
         for (int p = 0; p < PRECISIONS; p++) total += weights[family][p] = family_weight(p, family);
     for (int family = 0; family < class_family_count; family++) {
         show_heading("plans for %s", class_family_name(family));
-        for (int p = 0; p < PRECISIONS; p++) run_plan_step(order, class_step, p, family, CLASS_SHARE * weights[family][p] / total);
+        for (int p = 0; p < PRECISIONS; p++)
+            run_plan_step(order, class_step, p, family, CLASS_SHARE * weights[family][p] / total);
     }
+}
+
+static void time_threads(void *found) {
+    expect_progress_within(10);
+    ((typeof(attune_time_threads) *)dlsym(tunable_library(), "attune_time_threads"))(found);
 }
 
 void run_search(search *s, double seconds) {
@@ -160,6 +173,7 @@ void run_search(search *s, double seconds) {
     schedule order = {s, 0, FIRST_FIT_SHARE + SECOND_FIT_SHARE + CLASS_SHARE, now() + (1 - REGRET_SHARE) * seconds};
     for (int number = 0; number < stage_count; number++) order.share_left += stages[number].share;
 
+    run_apart(time_threads, &s->threads, sizeof s->threads);
     fit_all(&order, FIRST_FIT_SHARE);
     for (int number = 0; number < stage_count; number++) {
         const double deadline = begin_step(&order, stages[number].share);

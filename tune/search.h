@@ -3,12 +3,14 @@
 #include "class_search.h"
 #include "regret.h"
 #include "stages.h"
+#include "thread_costs.h"
 
 constexpr int MOST_TRIALS = 2000;
 
 /* It holds no pointer, so the journal can keep it as it is. */
 typedef struct {
     int steps_done, trial_count, untried;
+    thread_costs threads;
     variant winners[PRECISIONS];
     plan_findings plans[PRECISIONS];
     fresh_shapes fresh[PRECISIONS];

@@ -11,8 +11,8 @@
 EXPORTED tuning *const attune_tunings[] = {&attune_d_tuned, &attune_s_tuned, &attune_z_tuned, &attune_c_tuned};
 EXPORTED int attune_model_block;
 
-INTERNAL extern const planner attune_d_planner, attune_s_planner, attune_z_planner, attune_c_planner;
-EXPORTED const planner *const attune_planners[] = {&attune_d_planner, &attune_s_planner, &attune_z_planner, &attune_c_planner};
+EXPORTED const planner *const attune_planners[] = {&attune_d_planner, &attune_s_planner, &attune_z_planner,
+                                                   &attune_c_planner};
 
 /* The model's algorithm: square blocks of size b, each multiplied by the library. */
 LADDER_GEMM(model) {

@@ -78,11 +78,13 @@ int run_command(int argc, char **argv) {
     return WEXITSTATUS(status);
 }
 
-/* The timing program lies beside the libraries. It is linked to none, so a rival loads with nothing of ours in the way. */
+/* The timing program lies beside the libraries. It is linked to none, so a rival loads with nothing of ours in the way.
+ */
 [[noreturn]] static void start_timing_program(char *mode, int argc, char **argv) {
     char *folder = library_folder(), **arguments = calloc(argc + 3, sizeof *arguments);
     if (!arguments) err(1, "out of memory");
-    arguments[0] = formatted("%s/attune-bench", folder), arguments[1] = formatted("%s/libblas.so.3", folder), arguments[2] = mode;
+    arguments[0] = formatted("%s/attune-bench", folder), arguments[1] = formatted("%s/libblas.so.3", folder),
+    arguments[2] = mode;
     memcpy(arguments + 2 + (mode != nullptr), argv + 1, (argc - 1) * sizeof *argv);
     execv(*arguments, arguments);
     err(1, "cannot run %s", *arguments);

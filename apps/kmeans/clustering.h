@@ -99,6 +99,13 @@ INTERNAL part *part_holding(clustering *c, index_t row); /* nullptr if another r
 
 /* ---- exact.c */
 INTERNAL index_t padded_columns(index_t d);
+typedef struct {
+    int32_t row, centre;
+} pairing;
+
+/* The squared distances of many pairs, whose rows count from `first_row`. */
+INTERNAL void measure_pairs(const clustering *c, index_t first_row, const pairing *pairs, int count,
+                            const double *centres, double *measured);
 INTERNAL double distance_to(const clustering *c, index_t row, const double *centre); /* squared */
 INTERNAL double distance_between(const clustering *c, const double *a, const double *b);
 INTERNAL void share_row(clustering *c, index_t row, double *to);

@@ -7,6 +7,27 @@ double distance_to(const clustering *c, index_t row, const double *centre) {
     return squared_distance(&c->points, row, centre);
 }
 
+/* `type` and `most_columns` are constants, which spare each pair the choice of a loop. */
+INLINE void measure_each(const clustering *c, attune_type type, index_t most_columns, index_t first_row,
+                         const pairing *pairs, int count, const double *centres, double *measured) {
+    const attune_points points = {c->points.values, type, c->points.rows, c->d};
+    if (points.columns > most_columns || points.columns < 1) unreachable();
+    for (int i = 0; i < count; i++)
+        measured[i] = squared_distance(&points, first_row + pairs[i].row, centres + pairs[i].centre * c->stride);
+}
+
+void measure_pairs(const clustering *c, index_t first_row, const pairing *pairs, int count, const double *centres,
+                   double *measured) {
+#define MEASURE(type, most_columns) measure_each(c, type, most_columns, first_row, pairs, count, centres, measured)
+    const attune_type type = c->points.type;
+    if (type == ATTUNE_DOUBLE && c->d <= WIDTH) MEASURE(ATTUNE_DOUBLE, WIDTH);
+    else if (type == ATTUNE_DOUBLE && c->d < 4 * WIDTH) MEASURE(ATTUNE_DOUBLE, 4 * WIDTH - 1);
+    else if (type == ATTUNE_FLOAT && c->d <= WIDTH) MEASURE(ATTUNE_FLOAT, WIDTH);
+    else if (type == ATTUNE_FLOAT && c->d < 4 * WIDTH) MEASURE(ATTUNE_FLOAT, 4 * WIDTH - 1);
+    else MEASURE(type, INT32_MAX);
+#undef MEASURE
+}
+
 double distance_between(const clustering *c, const double *a, const double *b) {
     const attune_points point = one_point(c, a);
     return squared_distance(&point, 0, b);

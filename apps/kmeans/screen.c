@@ -64,24 +64,25 @@ INLINE void add_to_queue(screen *s, index_t row, index_t centre) {
 }
 
 static void measure_queue(const screen *s, double *measured) {
-    const close_calls *q = &s->close;
-    for (int w = 0; w < q->count; w++)
-        measured[w] =
-            distance_to(s->c, s->p->first + q->waiting[w].row, s->c->table.exact + q->waiting[w].centre * s->c->stride);
+    measure_pairs(s->c, s->p->first, s->close.waiting, s->close.count, s->c->table.exact, measured);
 }
 
 /* Candidates come in order, so a tie goes to the lowest. */
-static void settle_close_calls(screen *s) {
+OUT_OF_LINE static void settle_close_calls(screen *s) {
     const clustering *c = s->c;
     close_calls *q = &s->close;
     double measured[MOST_WAITING];
     measure_queue(s, measured);
-    for (int w = 0; w < q->count; w++) {
+    for (int w = 0; w < q->count;) {
         const int32_t row = q->waiting[w].row;
-        const bool better = (row != q->row) | (measured[w] < q->least);
-        q->row = row, q->least = better ? measured[w] : q->least;
-        s->p->labels[row] = better ? q->waiting[w].centre : s->p->labels[row];
-        if (c->bounded) s->p->upper[row] = (float)fmin(FLT_MAX, sqrt(q->least) * c->scale * (1 + SLACK));
+        int32_t label = row == q->row ? s->p->labels[row] : q->waiting[w].centre;
+        double least = row == q->row ? q->least : measured[w];
+        for (; w < q->count && q->waiting[w].row == row; w++) {
+            const int32_t better = -(measured[w] < least);
+            label ^= (label ^ q->waiting[w].centre) & better, least = measured[w] < least ? measured[w] : least;
+        }
+        q->row = row, q->least = least, s->p->labels[row] = label;
+        if (c->bounded) s->p->upper[row] = (float)fmin(FLT_MAX, sqrt(least) * c->scale * (1 + SLACK));
     }
     q->count = 0;
 }
@@ -121,9 +122,14 @@ void call_close(screen *s, index_t v, words rows, words norms, lane_mask open) {
     for (; open; open &= open - 1) {
         const int lane = __builtin_ctzll(open);
         const index_t row = rows[lane];
-        for (index_t first = 0; first < c->k; first += 32)
+        fetch_row(c, s->p->first + row);
+        for (index_t first = 0; first < c->k; first += 32) {
+            if (s->close.count > MOST_WAITING - 32) settle_close_calls(s);
+            pairing *next = s->close.waiting + s->close.count;
             for (uint32_t left = ~ruled_out[first * step][lane]; left; left &= left - 1)
-                queue_close_call(s, row, first + __builtin_ctz(left));
+                *next++ = (pairing){(int32_t)row, (int32_t)first + __builtin_ctz(left)};
+            s->close.count = (int)(next - s->close.waiting);
+        }
     }
 }
 

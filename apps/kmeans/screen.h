@@ -10,9 +10,7 @@
 constexpr int MOST_WAITING = 256;
 typedef struct {
     int count;
-    struct {
-        int32_t row, centre;
-    } waiting[MOST_WAITING];
+    pairing waiting[MOST_WAITING];
     int32_t row; /* the last that was measured, and its least distance so far */
     double least;
 } close_calls;

@@ -32,7 +32,7 @@ TYPES = [np.dtype(name) for name in ("float32", "float64", "uint8")]  # in the o
 def kmeans(data: ArrayLike, k: int) -> tuple[NDArray[np.float64], NDArray[np.int32], float]:
     """The centres, each row's label and the inertia. Data in another order or type is copied."""
     given = np.asanyarray(data)
-    if given.ndim not in (1, 2) or given.dtype.kind == "c" or np.ma.count_masked(given):
+    if given.ndim not in (1, 2) or given.dtype.kind == "c" or np.any(getattr(given, "mask", False)):
         raise ValueError("points must be the rows of a real array, with no masked values")
     rows = given if given.ndim == 2 else given[:, None]
     values = np.require(rows, rows.dtype if rows.dtype in TYPES else np.float64, ["C", "ALIGNED"])

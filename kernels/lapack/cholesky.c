@@ -26,7 +26,8 @@ static void update(const task *t) {
     const factoring *f = t->context;
     if (t->step < 0 || stopped_at(f, t->step)) return;
     const span source = panel(f, t->step), columns = {t->columns.first, min(t->columns.end, t->rows.end)};
-    const view left = part_of(f->a, t->rows, source), right = adjoint(part_of(f->a, columns, source)), changed = part_of(f->a, t->rows, columns);
+    const view left = part_of(f->a, t->rows, source), right = adjoint(part_of(f->a, columns, source)),
+               changed = part_of(f->a, t->rows, columns);
     subtract_product_of(&left, &right, &changed, LOWER, columns.first - t->rows.first);
 }
 
@@ -60,15 +61,20 @@ static span rows_of(const factoring *f, index_t group, index_t first) {
 static void add_panel(graph *g, factoring *f, index_t k) {
     const span columns = panel(f, k), none = {0, 0};
     const index_t own = columns.first / f->group_rows, before = max(0, k - 1);
-    attune_add_task(
-        g, (task){update_and_factor, f, k - 1, columns, columns},
-        (uses){{blocks_of(f, own, before, k + 1), none}, {k, k + 1}, PANEL_SLOWNESS * area_of(columns, columns)});
+    attune_add_task(g, (task){update_and_factor, f, k - 1, columns, columns},
+                    (uses){{blocks_of(f, own, before, k + 1), none},
+                           {k, k + 1},
+                           PANEL_SLOWNESS * area_of(columns, columns),
+                           traffic_of(columns, columns, f->width),
+                           own});
     for (index_t group = columns.end / f->group_rows; columns.end < f->a.rows && group * f->group_rows < f->a.rows;
          group++)
         attune_add_task(g, (task){update_and_solve, f, k - 1, rows_of(f, group, columns.end), columns},
                         (uses){{{k, k + 1}, blocks_of(f, group, before, k)},
                                blocks_of(f, group, k, k + 1),
-                               2 * area_of(rows_of(f, group, columns.end), columns)});
+                               2 * area_of(rows_of(f, group, columns.end), columns),
+                               traffic_of(rows_of(f, group, columns.end), columns, f->width),
+                               group});
 }
 
 /* The update from panel k to those after the next, in runs of panels that hold about `area` blocks. */
@@ -86,7 +92,9 @@ static void add_updates(graph *g, factoring *f, index_t k) {
             attune_add_task(g, (task){update, f, k, rows_of(f, group, columns.first), columns},
                             (uses){{blocks_of(f, group, k, k + 1), blocks_of(f, own, k, k + 1)},
                                    blocks_of(f, group, first, end),
-                                   area_of(rows_of(f, group, columns.first), columns)});
+                                   area_of(rows_of(f, group, columns.first), columns),
+                                   traffic_of(rows_of(f, group, columns.first), columns, f->width),
+                                   group});
     }
 }
 
@@ -112,7 +120,7 @@ OUT_OF_LINE static index_t factor_by_halves(const view *lower) {
     const index_t failed = cholesky(&q.top_left);
     if (failed) return failed;
     apply_right(SOLVE, q.bottom_left, (triangle){adjoint(q.top_left), UPPER, false}, 1); /* L21 = A21 L11^-H */
-    gemmt(LOWER, -1, q.bottom_left, adjoint(q.bottom_left), 1, q.bottom_right); /* A22 -= L21 L21^H */
+    gemmt(LOWER, -1, q.bottom_left, adjoint(q.bottom_left), 1, q.bottom_right);          /* A22 -= L21 L21^H */
     const index_t later = cholesky(&q.bottom_right);
     return later ? later + q.top_left.rows : 0;
 }

@@ -17,7 +17,7 @@ INLINE void pass_chunk(view a, index_t j, scalar inverse, index_t i, int count, 
 #define GET(column, v)                                                                                                 \
     (ragged && (v) + 1 == count ? load_part((column) + (v) * WIDTH, last) : load((column) + (v) * WIDTH))
 #define PUT(column, v, value)                                                                                          \
-    (ragged && (v) + 1 == count ? store_first((column) + (v) * WIDTH, last, value)                                      \
+    (ragged && (v) + 1 == count ? store_first((column) + (v) * WIDTH, last, value)                                     \
                                 : store((column) + (v) * WIDTH, value))
     const scalar *u = element(a, 0, j);
     scalar *l = element(a, i, 0), *own = element(a, i, j);

@@ -2,10 +2,14 @@
 #pragma once
 #include "lapack.h"
 #include "runtime/scheduler.h"
+#include "runtime/small_team.h"
 
-/* Threads share the rows of a panel only when it is very tall. All of its steps decide alike, so rows keep their core.
- */
-INLINE team team_for_tall(index_t rows) { return team_for(2.0 * (double)rows / WIDTH, tuned.thread_traffic); }
+/* Threads share the rows of a panel only when it is very tall, or has a small team. All of its steps decide alike, so
+ * rows keep their core. */
+INLINE team team_for_tall(index_t rows) {
+    small_team *led = rows > 16 * WIDTH ? attune_led_team() : nullptr;
+    return led ? (team){.threads = led->size, .led = led} : team_for(2.0 * (double)rows / WIDTH, tuned.thread_traffic);
+}
 
 /* For a few columns. Returns the 1-based column of the first zero pivot, or 0. */
 INTERNAL index_t eliminate(const view *a, integers pivots, index_t top) TYPED(eliminate);

@@ -36,8 +36,9 @@ INTERNAL void solve_cholesky(view a, part stored, view b) TYPED(solve_cholesky);
 INTERNAL void solve_lu(view operated, bool by_rows, integers pivots, view b) TYPED(solve_lu);
 
 INTERNAL index_t invert_triangle(triangle t) TYPED(invert_triangle);
-INTERNAL void gram_of_triangle(view lower) TYPED(gram_of_triangle);                                            /* L^H L */
-INTERNAL index_t invert_lu(view a, integers pivots, scalar *work, index_t work_count) TYPED(invert_lu); /* a count of -1 asks for one */
+INTERNAL void gram_of_triangle(view lower) TYPED(gram_of_triangle); /* L^H L */
+INTERNAL index_t invert_lu(view a, integers pivots, scalar *work, index_t work_count)
+    TYPED(invert_lu); /* a count of -1 asks for one */
 
 INLINE index_t potrf(part stored, view a) {
     const view lower = as_lower(a, stored);

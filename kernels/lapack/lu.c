@@ -48,27 +48,82 @@ static void update_and_factor(const task *t) {
     factor_panel(t->context, t->columns, true);
 }
 
+static void solve_top(const task *t) {
+    const view x = whole_columns(t->context, t->columns);
+    swap_and_solve(t->context, panel(t->context, t->step), &x);
+}
+
+static void update_tile(const task *t) {
+    const view x = whole_columns(t->context, t->columns);
+    update_rows(t->context, panel(t->context, t->step), &x, t->rows, ALONE);
+}
+
 static void finish(const task *t) { finish_panel(t->context, t->step); }
 
-static void describe(graph *g, void *context) {
-    lu_job *f = context;
-    const span none = {0, 0};
-    for (index_t k = 0; k <= f->panels; k++) {
-        /* Panel k takes the update from the one before it, and is factored, ahead of the rest of that update. */
-        const span source = {max(0, k - 1), k}, below = {first_column(f, source.first), f->a.rows};
-        if (k < f->panels)
-            attune_add_task(g, (task){update_and_factor, f, k - 1, none, panel(f, k)},
-                            (uses){{source, none}, {k, k + 1}, PANEL_SLOWNESS * area_of(below, panel(f, k))});
-        const index_t first = min(k + 1, f->panels),
-                      tasks = min(f->blocks - first, g->threads == 1 ? 1 : 2 * g->threads);
-        for (index_t t = 0; k > 0 && t < tasks; t++) {
-            const span own = piece_of(f->blocks - first, 1, t, tasks), changed = {first + own.first, first + own.end};
-            attune_add_task(g, (task){update, f, k - 1, none, columns_in(f, changed)},
-                            (uses){{source, none}, changed, area_of(below, columns_in(f, changed))});
-        }
+typedef struct {
+    lu_job *job;
+    small_team for_panels;
+} lu_graph;
+
+/* A quarter of the threads at most, each with rows enough to repay meeting at every column. */
+static int panel_team_size(int threads, index_t rows) {
+    constexpr int LARGEST = 12;
+    return (int)min(min(LARGEST, threads / 4), rows / WIDTH * 16 / tuned.thread_traffic);
+}
+
+/* Panel k takes the update from the one before it, and is factored, ahead of the rest of that update. */
+static void add_panel(graph *g, lu_graph *own, index_t k) {
+    lu_job *f = own->job;
+    const span source = {max(0, k - 1), k}, columns = panel(f, k), below = {columns.first, f->a.rows};
+    attune_add_team_task(
+        g, &own->for_panels, panel_team_size(g->threads, length_of(below)),
+        (task){update_and_factor, f, k - 1, below, columns},
+        (uses){
+            {source}, {k, k + 1}, PANEL_SLOWNESS * area_of(below, columns), traffic_of(below, columns, f->width), k});
+}
+
+/* Panel k's update of some blocks. Row tiles only read those blocks in the graph's terms, so they run side by side. */
+static void add_update(graph *g, lu_job *f, index_t k, span blocks, index_t tiles) {
+    const span source = {k, k + 1}, top = panel(f, k), below = {top.end, f->a.rows}, columns = columns_in(f, blocks);
+    if (tiles == 1)
+        return attune_add_task(g, (task){update, f, k, below, columns},
+                               (uses){{source},
+                                      blocks,
+                                      area_of(below, columns) + area_of(top, columns),
+                                      traffic_of(below, columns, f->width),
+                                      blocks.first});
+    attune_add_task(
+        g, (task){solve_top, f, k, top, columns},
+        (uses){{source}, blocks, area_of(top, columns), PANEL_SLOWNESS * traffic_of(top, columns, 0), blocks.first});
+    for (index_t t = 0; t < tiles; t++) {
+        const span rows = piece_in(below, TALLEST * WIDTH, t, tiles);
+        attune_add_task(
+            g, (task){update_tile, f, k, rows, columns},
+            (uses){{source, blocks}, {}, area_of(rows, columns), traffic_of(rows, columns, f->width), blocks.first});
     }
-    for (index_t k = 0; k + 1 < f->panels; k++)
-        attune_add_task(g, (task){finish, f, k, none, none}, (uses){{{f->panels - 1, f->panels}, none}, {k, k + 1}, 0});
+}
+
+static void describe(graph *g, void *context) {
+    lu_job *f = ((lu_graph *)context)->job;
+    for (index_t k = 0; k <= f->panels; k++) {
+        if (k < f->panels) add_panel(g, context, k);
+        const span later = {min(k + 1, f->panels), f->blocks};
+        if (k == 0 || later.first == later.end) continue;
+        /* Two tasks a thread. Beyond a few threads, whole columns would be too few, or too thin to repay packing. */
+        const index_t tasks = g->threads == 1 ? 1 : 2 * g->threads, rows = f->a.rows - panel(f, k - 1).end;
+        const index_t runs = min(length_of(later), max(min(tasks, 8), min(tasks / 4, length_of(later) / 2)));
+        const index_t tiles = g->threads <= 2 ? 1 : max(1, min(pieces(tasks, runs), rows / f->width));
+        for (index_t run = 0; run < runs; run++) add_update(g, f, k - 1, piece_in(later, 1, run, runs), tiles);
+    }
+    for (index_t k = 0; k + 1 < f->panels; k++) {
+        const span below = {panel(f, k).end, f->a.rows};
+        attune_add_task(g, (task){finish, f, k, below, panel(f, k)},
+                        (uses){{{f->panels - 1, f->panels}},
+                               {k, k + 1},
+                               (double)length_of(below),
+                               traffic_of(below, panel(f, k), 0),
+                               k});
+    }
 }
 
 OUT_OF_LINE static index_t factor_in_panels(const view *a, integers pivots, plan how) {
@@ -84,7 +139,7 @@ OUT_OF_LINE static index_t factor_in_panels(const view *a, integers pivots, plan
     /* With few blocks to share and many rows, the threads do better inside each step. */
     const bool by_rows = a->rows > 32 * a->columns && team_for_tall(a->rows).grains >= 2;
     const team workers = by_rows ? ALONE : team_for_factoring(a->rows, a->columns, 2);
-    if (how.way == TASK_GRAPH) attune_run_graph(workers, f.blocks, describe, &f);
+    if (how.way == TASK_GRAPH) attune_run_graph(workers, f.blocks, describe, &(lu_graph){.job = &f});
     else attune_run_tasks(workers, f.blocks + f.panels - 1, run_block, &(pipeline){&f, {0}, {0}});
     return f.singular;
 }

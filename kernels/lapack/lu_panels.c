@@ -2,15 +2,22 @@
 
 #include "steps.h"
 
+void swap_and_solve(const lu_job *f, span factored, const view *x) {
+    const view u12 = transposed(rows_from(*x, factored.first, length_of(factored)));
+    const triangle l11 = {transposed(part_of(f->a, factored, factored)), UPPER, true};
+    swap_rows(x, f->pivots, factored, 1);
+    if (u12.columns > LARGEST_STRIP_ORDER) apply_on_right(SOLVE, &l11, &u12, 1); /* only where nothing is cut up */
+    else solve_rows(&l11, &u12);
+}
+
+void update_rows(const lu_job *f, span factored, const view *x, span rows, team workers) {
+    const view u12 = rows_from(*x, factored.first, length_of(factored));
+    subtract_product_on(workers, part_of(f->a, rows, factored), u12, rows_from(*x, rows.first, length_of(rows)));
+}
+
 void apply_panel(const lu_job *f, span factored, const view *x) {
     const span below = {factored.end, f->a.rows};
-    const view u12 = rows_from(*x, factored.first, factored.end - factored.first), transpose = transposed(u12);
-    const view l21 = part_of(f->a, below, factored), a22 = rows_from(*x, below.first, x->rows);
-    swap_rows(x, f->pivots, factored, 1);
-    const triangle l11 = {transposed(part_of(f->a, factored, factored)), UPPER, true};
-    if (u12.rows > LARGEST_STRIP_ORDER) apply_on_right(SOLVE, &l11, &transpose, 1); /* only where nothing is cut up */
-    else solve_rows(&l11, &transpose); /* U12 = L11^-1 A12 */
-    subtract_product_on(team_for_tall(a22.rows), l21, u12, a22);                                  /* A22 -= L21 U12 */
+    swap_and_solve(f, factored, x), update_rows(f, factored, x, below, team_for_tall(length_of(below)));
 }
 
 static void swap_in(const lu_job *f, span columns, span pivots) {

@@ -23,16 +23,23 @@ INLINE view whole_columns(const lu_job *f, span columns) { return part_of(f->a, 
 
 /* Short columns cost so little to read again that twice as many may be eliminated together. */
 INLINE bool is_lu_leaf(index_t rows, index_t columns, bool wide) {
-    return columns <= MOST_COLUMNS || (wide && columns <= 2 * MOST_COLUMNS && columns * vectors_for(rows) <= 48 * TALLEST);
+    return columns <= MOST_COLUMNS ||
+           (wide && columns <= 2 * MOST_COLUMNS && columns * vectors_for(rows) <= 48 * TALLEST);
 }
 
-INLINE index_t lu_half(index_t columns) { return round_up(columns / 2, columns > 2 * WIDTH ? max(WIDTH, MOST_COLUMNS) : MOST_COLUMNS); }
+INLINE index_t lu_half(index_t columns) {
+    return round_up(columns / 2, columns > 2 * WIDTH ? max(WIDTH, MOST_COLUMNS) : MOST_COLUMNS);
+}
 
 /* Halves it down to leaves. Short halves are eliminated in registers, and so is the whole if `in_registers`. */
 INTERNAL void factor_panel(lu_job *f, span columns, bool in_registers) TYPED(factor_panel);
 
 /* Brings `x`, which stands for some later columns in either layout, up to date with factored ones. */
 INTERNAL void apply_panel(const lu_job *f, span factored, const view *x) TYPED(apply_panel);
+
+/* Its two parts: U12 = L11^-1 P A12, and then A22 -= L21 U12 in some rows. */
+INTERNAL void swap_and_solve(const lu_job *f, span factored, const view *x) TYPED(swap_and_solve);
+INTERNAL void update_rows(const lu_job *f, span factored, const view *x, span rows, team workers) TYPED(update_rows);
 
 /* Gives a panel the swaps of all that follow it. */
 INTERNAL void finish_panel(const lu_job *f, index_t number) TYPED(finish_panel);

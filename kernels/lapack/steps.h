@@ -34,8 +34,11 @@ INLINE void subtract_product_on(team workers, view a, view b, view c) {
 
 /* For the order of a graph's tasks. Panels run at a fraction of the speed of updates. */
 constexpr double PANEL_SLOWNESS = 3;
-INLINE double area_of(span rows, span columns) {
-    return (double)(rows.end - rows.first) * (double)(columns.end - columns.first);
+
+/* An update reads and writes its area, and reads a panel's width along each side. */
+INLINE double traffic_of(span rows, span columns, index_t width) {
+    return sizeof(scalar) *
+           (2 * area_of(rows, columns) + (double)width * (double)(length_of(rows) + length_of(columns)));
 }
 
 /* LU fills two triangles, and Cholesky one. */

@@ -60,7 +60,8 @@ INLINE index_t strip_top(index_t order, index_t strip) {
 static void copy_strip(view from, view to) {
     const index_t top = from.columns - from.rows;
     copy_columns(from.at, from.across, to.at, to.across, from.rows, top);
-    for (index_t j = 0; j < from.rows; j++) copy_columns(element(from, j, top + j), 0, element(to, j, top + j), 0, from.rows - j, 1);
+    for (index_t j = 0; j < from.rows; j++)
+        copy_columns(element(from, j, top + j), 0, element(to, j, top + j), 0, from.rows - j, 1);
 }
 
 /* After a failure, later strips stop where the failed one starts, so the result does not depend on how far ahead of it

@@ -69,14 +69,15 @@ OUT_OF_LINE static void share_out(task_work *work, shared_loop *s) {
 
 /* Defines run_NAME, which applies the operation NAME to whole vectors. */
 #define LOOP_FOR(name, uses)                                                                                           \
-    static void part_of_##name(const void *context, index_t task, index_t tasks) {                                    \
+    static void part_of_##name(const void *context, index_t task, index_t tasks) {                                     \
         const shared_loop *s = context;                                                                                \
         const span own = piece_of(s->x.count, 64 * WIDTH, task, tasks);                                                \
-        apply(name, uses, s->f, s->fetching, TWO(stretch(s->x, own.first, own.end), stretch(s->y, own.first, own.end)));            \
+        apply(name, uses, s->f, s->fetching,                                                                           \
+              TWO(stretch(s->x, own.first, own.end), stretch(s->y, own.first, own.end)));                              \
     }                                                                                                                  \
     INLINE void run_##name(TWO_VECTORS, factors f) {                                                                   \
-        if (n < tuned.thread_traffic * WIDTH) apply(name, uses, f, false, n, x, x_step, y, y_step);                           \
-        else share_out(part_of_##name, &(shared_loop){{x, n, x_step}, {y, n, y_step}, f, false});                            \
+        if (n < tuned.thread_traffic * WIDTH) apply(name, uses, f, false, n, x, x_step, y, y_step);                    \
+        else share_out(part_of_##name, &(shared_loop){{x, n, x_step}, {y, n, y_step}, f, false});                      \
     }
 
 INLINE pair adding(pair p, factors f) { return (pair){p.x, add_times(p.y, p.x, f.alpha)}; }

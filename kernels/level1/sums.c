@@ -80,7 +80,8 @@ INLINE wide add_up_chunk(step *add, const shared_sum *s, index_t chunk) {
     wide total = 0;
     for (index_t i = own.first; i < own.end; i += run) {
         const index_t end = min(own.end, i + run);
-        total += add_up(add, (terms){stretch(all.x, i, end), stretch(all.y, i, end), all.scale, all.conjugate_x}, s->fetching);
+        total += add_up(add, (terms){stretch(all.x, i, end), stretch(all.y, i, end), all.scale, all.conjugate_x},
+                        s->fetching);
     }
     return total;
 }
@@ -88,7 +89,8 @@ INLINE wide add_up_chunk(step *add, const shared_sum *s, index_t chunk) {
 /* A long sum is cut into chunks that depend on its length alone, and those are added in order. */
 OUT_OF_LINE static scalar add_up_in_chunks(task_work *work, const terms *all) {
     wide partial[MOST_CHUNKS], whole = 0;
-    const shared_sum s = {*all, max(1, min(MOST_CHUNKS, all->x.count / (2 * CHUNK) * 2)), partial, pass_fetches(all->x.count, false)};
+    const shared_sum s = {*all, max(1, min(MOST_CHUNKS, all->x.count / (2 * CHUNK) * 2)), partial,
+                          pass_fetches(all->x.count, false)};
     if (s.chunks == 1) return work(&s, 0, 1), (scalar)partial[0];
     const team workers = team_for_traffic((all->x.at == all->y.at ? 1 : 2) * (double)all->x.count);
     attune_run_tasks(workers, tasks_for(workers), work, &s);
@@ -105,7 +107,7 @@ OUT_OF_LINE static scalar add_up_in_chunks(task_work *work, const terms *all) {
     }                                                                                                                  \
     INLINE scalar sum_of_##name(TWO_VECTORS, real scale, bool conjugate_x) {                                           \
         if (n < 2 * CHUNK && n <= longest_run(x_step, y_step))                                                         \
-            return add_up(name, (terms){{x, n, x_step}, {y, n, y_step}, scale, conjugate_x}, false);                          \
+            return add_up(name, (terms){{x, n, x_step}, {y, n, y_step}, scale, conjugate_x}, false);                   \
         return add_up_in_chunks(part_of_##name, &(terms){{x, n, x_step}, {y, n, y_step}, scale, conjugate_x});         \
     }
 

@@ -106,7 +106,10 @@ INLINE row_ranges rows_of_group(const banded *a, bool rectangle, index_t j, inde
 /* The processor fetches ahead along a column, but is slow to start on the next. So the loops over a large matrix do it
  * themselves. This gives how far the next group of columns lies from the last, or 0 if the plan does not fetch. */
 INLINE index_t fetch_stride_for(plan how, const banded *a, index_t columns) {
-    return how.options & FETCH && (a->curve || a->below + a->above >= a->rows / 2 || outgrows_cache((index_t)elements_in(a))) ? columns * (a->step + a->curve * a->columns / 2) : 0;
+    return how.options & FETCH &&
+                   (a->curve || a->below + a->above >= a->rows / 2 || outgrows_cache((index_t)elements_in(a)))
+               ? columns * (a->step + a->curve * a->columns / 2)
+               : 0;
 }
 
 INLINE void fetch_columns(scalar *const *columns, int count, index_t i, row_ranges rows, index_t fetch_stride) {

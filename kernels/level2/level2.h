@@ -16,4 +16,5 @@ INTERNAL void trsv(const operand *a, bool unit_diagonal, const strided *x) TYPED
 typedef enum { PLAIN_OUTER, CONJUGATE_OUTER, HERMITIAN_ONCE, HERMITIAN_TWICE } outer_kind;
 
 /* A += alpha x y^T, with y conjugated unless plain; if twice, A += conj(alpha) y x^H too. */
-INTERNAL void add_outer_products(outer_kind kind, scalar alpha, const strided *x, const strided *y, const operand *a) TYPED(add_outer_products);
+INTERNAL void add_outer_products(outer_kind kind, scalar alpha, const strided *x, const strided *y, const operand *a)
+    TYPED(add_outer_products);

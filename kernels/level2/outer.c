@@ -121,9 +121,11 @@ OUT_OF_LINE static void update_small(bool conjugates, scalar alpha, scalar *down
     update_block(1, true, &u, (span){0, m->rows}, (span){0, m->columns});
 }
 
-OUT_OF_LINE static void update_as_product(bool conjugates, scalar alpha, scalar *down, scalar *across, const operand *a) {
+OUT_OF_LINE static void update_as_product(bool conjugates, scalar alpha, scalar *down, scalar *across,
+                                          const operand *a) {
     const banded *m = &a->stored;
-    const view column = {down, m->rows, 1, 1, m->rows, conjugates && a->by_rows}, row = {across, 1, m->columns, 1, 1, conjugates && !a->by_rows};
+    const view column = {down, m->rows, 1, 1, m->rows, conjugates && a->by_rows},
+               row = {across, 1, m->columns, 1, 1, conjugates && !a->by_rows};
     multiply((product){column, row, column_major(m->at, m->rows, m->columns, m->step), alpha, 1, WHOLE, 0});
 }
 
@@ -133,12 +135,18 @@ void add_outer_products(outer_kind kind, scalar alpha, const strided *x, const s
     const bool regular = kind <= CONJUGATE_OUTER && x->step == 1 && y->step == 1;
     const plan how = plan_for(OP_OUTER_PRODUCT, regular ? 0 : IS_IRREGULAR, stored->rows, stored->columns, 1);
     if (how.way != SWEEP)
-        return (how.way == DIRECT ? update_small : update_as_product)(kind == CONJUGATE_OUTER, alpha, a->by_rows ? y->at : x->at, a->by_rows ? x->at : y->at, a);
+        return (how.way == DIRECT ? update_small : update_as_product)(
+            kind == CONJUGATE_OUTER, alpha, a->by_rows ? y->at : x->at, a->by_rows ? x->at : y->at, a);
     const bool conjugates = kind != PLAIN_OUTER, triangle = kind >= HERMITIAN_ONCE;
     const strided *down = a->by_rows ? y : x, *across = a->by_rows ? x : y;
-    const update u = {
-        *stored,          kind == HERMITIAN_TWICE ? 2 : 1, {alpha, conjugate_if(true, alpha)}, {*down, *across},
-        {*across, *down}, conjugates && a->by_rows,         conjugates && !a->by_rows,           fetch_stride_for(how, stored, UPDATED)};
+    const update u = {*stored,
+                      kind == HERMITIAN_TWICE ? 2 : 1,
+                      {alpha, conjugate_if(true, alpha)},
+                      {*down, *across},
+                      {*across, *down},
+                      conjugates && a->by_rows,
+                      conjugates && !a->by_rows,
+                      fetch_stride_for(how, stored, UPDATED)};
     const team workers = team_for_traffic(elements_in(stored));
     if (workers.threads == 1) {
         update_area(&u, (grid_block){{0, stored->rows}, {0, stored->columns}});

@@ -11,7 +11,7 @@ typedef struct {
     const scalar *x; /* for DOTS: a row each */
     bool conjugate_adds, conjugate_dots;
     index_t diagonal_row; /* for SYMMETRIC: where the diagonal, which is real and counts once, crosses column 0 */
-    index_t fetch_stride;          /* from fetch_stride_for */
+    index_t fetch_stride; /* from fetch_stride_for */
 } sweep;
 
 typedef struct {
@@ -105,5 +105,5 @@ INLINE void deliver(scalar alpha, scalar *sums, scalar beta, strided y) {
     if (i == y.count) return;
     const lane_mask last = first_scalars(y.count - i);
     store_first(y.at + i, last,
-               add_scaled(beta == 0 ? splat(0) : scaled(load_part(y.at + i, last), beta), load(sums + i), alpha));
+                add_scaled(beta == 0 ? splat(0) : scaled(load_part(y.at + i, last), beta), load(sums + i), alpha));
 }

@@ -66,8 +66,8 @@ INLINE void substitute(const operand *t, bool unit, bool by_rows, bool upper, sc
     if (by_rows) solve_group(&a, t->conjugated, unit, odd, by_rows, upper, nullptr, x);
     else clear_sums(sums, n + WIDTH);
     for (index_t done = 0; done < grouped; done += GROUP)
-        solve_next(&a, t->conjugated, unit, first + (upper == by_rows ? done : grouped - done - GROUP), by_rows, upper, x,
-                   sums, upper == by_rows ? fetch_stride : -fetch_stride);
+        solve_next(&a, t->conjugated, unit, first + (upper == by_rows ? done : grouped - done - GROUP), by_rows, upper,
+                   x, sums, upper == by_rows ? fetch_stride : -fetch_stride);
     if (!by_rows) solve_group(&a, t->conjugated, unit, odd, by_rows, upper, sums + odd.first, x);
 }
 
@@ -97,8 +97,8 @@ static void apply(bool solving, const operand *t, bool unit, strided x, index_t 
     /* Only the corner of the block off the diagonal that lies in the band takes part. */
     const span near_head = {max(0, head.end - max(a->above, a->below)), head.end};
     const span near_tail = {tail.first, min(n, tail.first + max(a->above, a->below))};
-    const operand off = {upper ? sub_matrix(*a, near_head, near_tail) : sub_matrix(*a, near_tail, near_head), t->by_rows,
-                         t->conjugated};
+    const operand off = {upper ? sub_matrix(*a, near_head, near_tail) : sub_matrix(*a, near_tail, near_head),
+                         t->by_rows, t->conjugated};
     const strided of_head = stretch(x, near_head.first, near_head.end),
                   of_tail = stretch(x, near_tail.first, near_tail.end);
 

@@ -12,23 +12,31 @@ typedef struct {
 } blocking;
 
 static blocking dot_blocking(const product *p, index_t depth) {
-    const tiling t = {TALLEST, dot_tiles.widest[TALLEST - 1], true, p->a.down == 1 && p->a.across != 1, p->b.down != 1, false, false, nullptr};
+    const tiling t = {
+        TALLEST, dot_tiles.widest[TALLEST - 1], true, p->a.down == 1 && p->a.across != 1, p->b.down != 1, false, false,
+        nullptr};
     /* The thinner operand stays in cache while the other passes once. */
     const index_t resident = max(1, tuned.block_rows * tuned.block_depth / depth), m = p->c.rows, n = p->c.columns;
     const index_t rows = m >= n && !t.a_packed && n > t.columns ? t.rows : even_piece(m, resident, t.rows);
     return (blocking){t, depth, rows, m < n && !t.b_packed ? n : even_piece(n, resident, t.columns), false, false};
 }
 
-static blocking outer_blocking(const product *p, plan how, index_t depth) {
+static blocking outer_blocking(const product *p, plan how, index_t depth, int sharers) {
     const index_t m = p->c.rows, n = p->c.columns, resident = tuned.block_rows * tuned.block_depth;
     tiling t = tiling_for(m, how.height);
     t.a_packed = how.options & PACK_A || p->a.down != 1, t.b_packed = how.options & PACK_B;
     t.fetches_c = how.options & FETCH || (how.options & STREAM && is_distant(p->c)), t.across = how.options & ACROSS;
-    if (t.a_packed && t.rows == tuned.tile_vectors * WIDTH && depth >= 2 * FETCH_RUN && !t.across && !(how.options & FETCH))
+    if (t.a_packed && t.rows == how.height * WIDTH && has_best_tile(how, depth))
         t.columns = tuned.tile_columns, t.whole = tuned.packed_tile;
     const bool streams_a = how.options & STREAM && m >= n, streams_b = how.options & STREAM && m < n;
-    const index_t columns = streams_b ? min(tuned.block_columns, resident / depth) : tuned.block_columns;
-    return (blocking){t, depth, m * depth <= resident ? m : even_piece(m, resident / depth, t.rows), even_piece(n, columns, t.columns), streams_a, streams_b};
+    const index_t columns =
+        streams_b ? min(tuned.block_columns, resident / depth) : tuned.block_columns / (t.b_packed ? sharers : 1);
+    return (blocking){t,
+                      depth,
+                      m * depth <= resident ? m : even_piece(m, resident / depth, t.rows),
+                      even_piece(n, columns, t.columns),
+                      streams_a,
+                      streams_b};
 }
 
 /* In scalars. */
@@ -46,8 +54,7 @@ static void fit_to_scratch(blocking *b, index_t bytes) {
     for (tiling *t = &b->tiles; scratch_wanted(b) > bytes;) {
         if (t->b_packed && b->columns > t->columns) b->columns = round_up(b->columns / 2, t->columns);
         else if (t->a_packed && b->rows > t->rows) b->rows = round_up(b->rows / 2, t->rows);
-        else { /* The limits on depth leave room for this on the stack. */
-            b->rows = t->rows = t->dots ? 1 : WIDTH;
+        else { /* The limits on depth leave room for this on the stack. */ b->rows = t->rows = t->dots ? 1 : WIDTH;
             b->columns = t->columns = t->dots ? 1 : t->columns;
             t->b_packed &= t->dots, t->whole = nullptr;
         }
@@ -74,12 +81,12 @@ INLINE region next_of_a(const product *p, const blocking *how, span rows, index_
                                wraps ? min(p->a.columns, k + how->depth) : k));
 }
 
-void multiply_blocks(const product *p, plan planned, index_t block_depth) {
-    blocking how = planned.way == BLOCKED_DOTS ? dot_blocking(p, block_depth) : outer_blocking(p, planned, block_depth);
+static void run_blocks(const product *p, blocking how, const scalar *b_given) {
     SCRATCH(room, STACK_SCRATCH_BYTES, scratch_wanted(&how));
     fit_to_scratch(&how, room.bytes);
     scalar *a_copy = room.at, *b_copy = a_copy + size_of_a(&how);
-    const tiling t = how.tiles;
+    tiling t = how.tiles;
+    t.b_packed |= b_given != nullptr;
 
     for (index_t j = 0; j < p->c.columns; j += how.columns) {
         const view c = columns_from(p->c, j, how.columns);
@@ -89,7 +96,9 @@ void multiply_blocks(const product *p, plan planned, index_t block_depth) {
         for (index_t k = 0; k < p->a.columns; k += how.depth) {
             const index_t depth = min(how.depth, p->a.columns - k);
             const view b_block = transposed(block(p->b, k, j, depth, c.columns));
-            const panels b = t.b_packed ? packed(b_block, t.columns, t.dots, b_copy) : in_place(b_block);
+            const panels b = b_given      ? (panels){b_given, depth, 1, t.columns}
+                             : t.b_packed ? packed(b_block, t.columns, t.dots, b_copy)
+                                          : in_place(b_block);
             for (index_t i = first; i < end; i += how.rows) {
                 const view a_block = part_of_a(p, &how, i, end, k);
                 if (!t.a_packed && !t.dots && !how.streams_a) fetch_if_much_used(a_block, c.columns);
@@ -101,4 +110,14 @@ void multiply_blocks(const product *p, plan planned, index_t block_depth) {
             }
         }
     }
+}
+
+void multiply_blocks(const product *p, plan how, index_t depth, int sharers) {
+    run_blocks(p, how.way == BLOCKED_DOTS ? dot_blocking(p, depth) : outer_blocking(p, how, depth, sharers), nullptr);
+}
+
+void multiply_by_packed(const product *p, plan how, index_t depth, const scalar *b) {
+    blocking blocks = outer_blocking(p, how, depth, 1);
+    blocks.tiles.b_packed = false, blocks.tiles.columns = packed_width(how, depth), blocks.columns = p->c.columns;
+    run_blocks(p, blocks, b);
 }

@@ -9,5 +9,19 @@ INLINE index_t depth_for(plan how, index_t k) {
     return even_piece(k, how.options & STREAM ? tuned.stream_depth : tuned.block_depth, 1);
 }
 
-/* On one thread. Needs c.down = 1. */
-INTERNAL void multiply_blocks(const product *piece, plan how, index_t depth) TYPED(multiply_blocks);
+/* On one thread. Needs c.down = 1. So many threads share the last cache. */
+INTERNAL void multiply_blocks(const product *piece, plan how, index_t depth, int sharers) TYPED(multiply_blocks);
+
+INLINE bool has_best_tile(plan how, index_t depth) {
+    return how.height == tuned.tile_vectors && depth >= 2 * FETCH_RUN && !(how.options & (ACROSS | FETCH));
+}
+
+/* The columns in each of B's packed panels. */
+INLINE index_t packed_width(plan how, index_t depth) {
+    return how.options & PACK_A && has_best_tile(how, depth) ? tuned.tile_columns
+                                                             : product_tiles.widest[how.height - 1];
+}
+
+/* For one block of k, whose B is packed already. */
+INTERNAL void multiply_by_packed(const product *piece, plan how, index_t depth, const scalar *b)
+    TYPED(multiply_by_packed);

@@ -41,7 +41,8 @@ INLINE void transpose_patch(transfer t, index_t rows, index_t columns, int most_
 }
 
 INLINE transfer moved(transfer t, index_t rows, index_t columns) {
-    return (transfer){t.from + rows + columns * t.from_next, t.to + columns + rows * t.to_next, t.from_next, t.to_next, t.padded};
+    return (transfer){t.from + rows + columns * t.from_next, t.to + columns + rows * t.to_next, t.from_next, t.to_next,
+                      t.padded};
 }
 
 constexpr int HALF = (WIDTH + 1) / 2;
@@ -63,11 +64,13 @@ INLINE void transpose_all(transfer t, index_t rows, index_t columns) {
     else if (columns > j) transpose_strip(moved(t, 0, j), rows, columns - j, QUARTER);
 }
 
-void copy_transposing(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows, index_t columns) {
+void copy_transposing(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
+                      index_t columns) {
     transpose_all((transfer){from, to, from_next, to_next, false}, rows, columns);
 }
 
-void transpose_to_padded(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows, index_t columns) {
+void transpose_to_padded(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
+                         index_t columns) {
     transpose_all((transfer){from, to, from_next, to_next, true}, rows, columns);
 }
 
@@ -124,8 +127,8 @@ void pack_panels(const view *from, index_t height, scalar *to) {
             const view piece = rows_from(columns_from(source, j, group), i, height);
             scalar *panel = to + i * source.columns + j * height;
             const index_t whole = source.down == 1 && piece.rows == height && height % WIDTH == 0 ? height / WIDTH : 0;
-            UNROLLED for (int vectors = 1; vectors <= TALLEST; vectors++)
-                if (whole == vectors) pack_vectors(vectors, piece.at, piece.across, panel, piece.columns);
+            UNROLLED for (int vectors = 1; vectors <= TALLEST; vectors++) if (whole == vectors)
+                pack_vectors(vectors, piece.at, piece.across, panel, piece.columns);
             if (whole && whole <= TALLEST) continue;
             if (source.down != 1 && height % WIDTH == 0) copy_to_padded(piece, panel, height);
             else copy_in(piece, panel, height);

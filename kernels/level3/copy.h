@@ -11,7 +11,8 @@ INTERNAL void copy_transposing(const scalar *from, index_t from_next, scalar *to
                                index_t columns) TYPED(copy_transposing);
 
 /* The same, where the destination's columns are whole vectors, and what follows their data does not matter. */
-INTERNAL void transpose_to_padded(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows, index_t columns) TYPED(transpose_to_padded);
+INTERNAL void transpose_to_padded(const scalar *from, index_t from_next, scalar *to, index_t to_next, index_t rows,
+                                  index_t columns) TYPED(transpose_to_padded);
 
 /* The same, for the part of the source on one side of the diagonal that ends in its last row and column.
  * An upper part goes to a padded copy, where whole vectors are written. */

@@ -45,8 +45,10 @@ void multiply_in_split_tiles(const product *p) {
     tile_job job = job_of(p->a, p->b, p->c, p->alpha, p->beta, p->stored);
     for (index_t k = 0; k < p->a.columns; k += run, job.beta = 1)
         for (index_t i = 0, rows; i < m; i += rows) {
-            rows = m - i <= tile_rows || m - i >= tile_rows + WIDTH || tile_rows == WIDTH ? min(tile_rows, m - i) : tile_rows - WIDTH;
+            rows = m - i <= tile_rows || m - i >= tile_rows + WIDTH || tile_rows == WIDTH ? min(tile_rows, m - i)
+                                                                                          : tile_rows - WIDTH;
             job.depth = min(run, p->a.columns - k), job.diagonal_row = p->diagonal_row - i;
-            split_tiles.shapes[vectors_for(rows) - 1][n - 1](&job, element(p->a, i, k), element(p->b, k, 0), p->c.at + i, rows);
+            split_tiles.shapes[vectors_for(rows) - 1][n - 1](&job, element(p->a, i, k), element(p->b, k, 0),
+                                                             p->c.at + i, rows);
         }
 }

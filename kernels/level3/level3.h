@@ -1,4 +1,5 @@
-/* The level 3 routines as the entry points call them: arguments checked, and transposes and layout folded into views. */
+/* The level 3 routines as the entry points call them: arguments checked, and transposes and layout folded into views.
+ */
 #pragma once
 #include "batch.h"
 #include "multiply.h"

@@ -4,6 +4,7 @@
 #include "direct.h"
 #include "level2/level2.h"
 #include "partitioned.h"
+#include "runtime/machine.h"
 #include "scale.h"
 
 static void multiply_by_vector(const product *given, plan) {
@@ -26,7 +27,8 @@ static void multiply_split(const product *p, plan how) {
 }
 
 INLINE unsigned layout_of(const product *p) {
-    return layout_of_operands(p->a, p->b) | (is_awkward(p->a) ? IS_A_AWKWARD : 0) | (is_awkward(p->b) ? IS_B_AWKWARD : 0);
+    return layout_of_operands(p->a, p->b) | (is_awkward(p->a) ? IS_A_AWKWARD : 0) |
+           (is_awkward(p->b) ? IS_B_AWKWARD : 0);
 }
 
 static void plan_and_multiply(const product *p, plan) {
@@ -35,7 +37,8 @@ static void plan_and_multiply(const product *p, plan) {
     if (p->alpha == 0 || k == 0) return scale_part(p->c, p->stored, p->beta);
     const bool whole = p->stored == WHOLE, odd = whole && has_odd_rows(m) && m < 32 * WIDTH && n * k * PARTS >= 512;
     const bool conjugated_vector = (n == 1 && p->b.conjugated) || (m == 1 && p->a.conjugated);
-    const unsigned layout = layout_of(p) | (whole ? 0 : IS_TRIANGLE) | (odd ? IS_ODD_ROWS : 0) | (conjugated_vector ? IS_IRREGULAR : 0);
+    const unsigned layout =
+        layout_of(p) | (whole ? 0 : IS_TRIANGLE) | (odd ? IS_ODD_ROWS : 0) | (conjugated_vector ? IS_IRREGULAR : 0);
     const plan how = plan_for(OP_PRODUCT, layout, whole ? m : 1, n, k);
     product_methods[how.way](p, how);
 }
@@ -55,8 +58,9 @@ product_method *const product_methods[METHODS] = {
 
 void subtract_product_of(const view *a, const view *b, const view *c, part stored, index_t diagonal_row) {
     if (c->rows == 0 || c->columns == 0 || a->columns == 0) return;
-    const product given = {*a, *b, *c, -1, 1, stored, diagonal_row}, p = c->down == 1 ? given : transposed_product(given);
+    const product given = {*a, *b, *c, -1, 1, stored, diagonal_row},
+                  p = c->down == 1 ? given : transposed_product(given);
     const plan how = plan_for(OP_PRODUCT, layout_of(&p) | IS_ONE_RUN, p.c.rows, p.c.columns, a->columns);
     if (how.way == DIRECT) multiply_direct(&p, how);
-    else multiply_blocks(&p, how, even_piece(a->columns, LARGEST_block_depth, 1));
+    else multiply_blocks(&p, how, even_piece(a->columns, LARGEST_block_depth, 1), cores_in_a_group());
 }

@@ -8,11 +8,16 @@ typedef void product_method(const product *p, plan how);
 INTERNAL extern product_method *const product_methods[METHODS] TYPED(product_methods);
 
 /* C -= A B on this thread, with each element summed in one run of k, however C is cut up. */
-INTERNAL void subtract_product_of(const view *a, const view *b, const view *c, part stored, index_t diagonal_row) TYPED(subtract_product_of);
+INTERNAL void subtract_product_of(const view *a, const view *b, const view *c, part stored, index_t diagonal_row)
+    TYPED(subtract_product_of);
 
-INLINE bool are_tiny(index_t m, index_t n, index_t k) { return ((uint64_t)(m - 1) | (uint64_t)(n - 1) | (uint64_t)(k - 1)) < TINY; }
+INLINE bool are_tiny(index_t m, index_t n, index_t k) {
+    return ((uint64_t)(m - 1) | (uint64_t)(n - 1) | (uint64_t)(k - 1)) < TINY;
+}
 
-INLINE unsigned layout_of_operands(view a, view b) { return (a.down != 1 ? IS_A_BY_ROWS : 0) | (b.down != 1 ? IS_B_BY_ROWS : 0); }
+INLINE unsigned layout_of_operands(view a, view b) {
+    return (a.down != 1 ? IS_A_BY_ROWS : 0) | (b.down != 1 ? IS_B_BY_ROWS : 0);
+}
 
 /* A product is never copied whole here, since the compiler would do that through memory. */
 INLINE void multiply(product p) {
@@ -20,11 +25,14 @@ INLINE void multiply(product p) {
     const view a = kept ? p.a : transposed(p.b), b = kept ? p.b : transposed(p.a), c = kept ? p.c : transposed(p.c);
     plan how = {};
     if (are_tiny(c.rows, c.columns, a.columns) && p.alpha != 0) {
-        how = plan_for(OP_PRODUCT, layout_of_operands(a, b) | (whole ? 0 : IS_TRIANGLE), whole ? c.rows : 1, c.columns, a.columns);
+        how = plan_for(OP_PRODUCT, layout_of_operands(a, b) | (whole ? 0 : IS_TRIANGLE), whole ? c.rows : 1, c.columns,
+                       a.columns);
         if (how.way == DIRECT && whole && a.down == 1 && c.rows <= how.height * WIDTH) {
             tile_job job = job_of(a, b, c, p.alpha, p.beta, WHOLE);
             return sweep_across(&job, a.at, b.at, c);
         }
     }
-    product_methods[how.way](&(product){a, b, c, p.alpha, p.beta, kept ? p.stored : flipped(p.stored), kept ? p.diagonal_row : -p.diagonal_row}, how);
+    product_methods[how.way](&(product){a, b, c, p.alpha, p.beta, kept ? p.stored : flipped(p.stored),
+                                        kept ? p.diagonal_row : -p.diagonal_row},
+                             how);
 }

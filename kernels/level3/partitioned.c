@@ -9,6 +9,8 @@
 #include "runtime/scheduler.h"
 #include "runtime/scratch.h"
 #include "scale.h"
+#include "shared_panels.h"
+#include "strided.h"
 #include "totals.h"
 
 /* For a C whose rows are contiguous: work on column-major copies of its blocks. */
@@ -25,7 +27,7 @@ OUT_OF_LINE static void multiply_through_copy(const product *p, plan how, index_
             const view c = piece.c;
             piece.c = column_major(room.at, c.rows, c.columns, leading);
             if (p->beta != 0) copy_to_padded(c, room.at, leading);
-            multiply_blocks(&piece, how, depth);
+            multiply_blocks(&piece, how, depth, 1);
             copy_out(room.at, leading, c);
         }
 }
@@ -34,12 +36,13 @@ typedef struct {
     product whole;
     plan how;
     index_t depth;
+    int sharers; /* of a last cache */
     grid cuts;
 } shared_product;
 
-static void run_piece(const product *piece, plan how, index_t depth) {
+static void run_piece(const product *piece, plan how, index_t depth, int sharers) {
     if (how.way == SPLIT) return multiply_in_split_tiles(piece);
-    if (how.way != BLOCKED_TRANSPOSED) return multiply_blocks(piece, how, depth);
+    if (how.way != BLOCKED_TRANSPOSED) return multiply_blocks(piece, how, depth, sharers);
     const product transpose = transposed_product(*piece);
     multiply_through_copy(&transpose, how, depth);
 }
@@ -51,7 +54,7 @@ static void run_block(const void *context, index_t task, index_t tasks) {
     if (b.rows.first == b.rows.end || b.columns.first == b.columns.end) return;
     const product piece = block_of_product(s->whole, b.rows.first, b.columns.first, b.rows.end - b.rows.first,
                                            b.columns.end - b.columns.first);
-    run_piece(&piece, s->how, s->depth);
+    run_piece(&piece, s->how, s->depth, s->sharers);
 }
 
 static void cut_result(shared_product *s, index_t tasks) {
@@ -62,7 +65,8 @@ static void cut_result(shared_product *s, index_t tasks) {
     const index_t height = max(1, s->how.height);
     grid cuts = {p->c.rows, p->c.columns, p->stored, WIDTH, product_tiles.widest[height - 1], 1, 1};
     if (p->c.rows > 8 * tasks * TALLEST * WIDTH) cuts.row_unit *= height;
-    if (way != BLOCKED) cuts.row_unit = TALLEST, cuts.column_unit = way == BLOCKED_TRANSPOSED ? WIDTH : dot_tiles.widest[TALLEST - 1];
+    if (way != BLOCKED)
+        cuts.row_unit = TALLEST, cuts.column_unit = way == BLOCKED_TRANSPOSED ? WIDTH : dot_tiles.widest[TALLEST - 1];
     /* A split tile's order of summation depends on its shape, so it stays whole. */
     attune_cut_grid(&cuts, way == SPLIT ? 1 : tasks, row_cost, column_cost);
     s->cuts = cuts;
@@ -86,7 +90,8 @@ static index_t chunks_of_depth(const product *p, plan how) {
     while (size <= LARGEST_CHUNKED && chunks < MOST_CHUNKS && 2 * chunks * least <= p->a.columns) chunks *= 2;
     constexpr index_t BLOCKS_IN_A_CHUNK = 64;
     if (!SINGLE || p->a.columns <= 8 * LONGEST_CHAIN) return chunks;
-    const index_t longest = how.options & STREAM ? LONGEST_CHAIN / 2 * tuned.stream_depth : BLOCKS_IN_A_CHUNK * LONGEST_CHAIN;
+    const index_t longest =
+        how.options & STREAM ? LONGEST_CHAIN / 2 * tuned.stream_depth : BLOCKS_IN_A_CHUNK * LONGEST_CHAIN;
     return p->a.columns <= longest ? chunks : round_up(pieces(p->a.columns, longest), chunks);
 }
 
@@ -110,8 +115,21 @@ static void run_chunk(const void *context, index_t task, index_t tasks) {
     s.whole.a = columns_from(s.whole.a, k.first, k.end - k.first),
     s.whole.b = rows_from(s.whole.b, k.first, k.end - k.first);
     s.whole.c = partial_result(c, number), s.whole.beta = 0;
-    if (blocks == 1) run_piece(&s.whole, s.how, s.depth);
+    if (blocks == 1) run_piece(&s.whole, s.how, s.depth, s.sharers);
     else run_block(&s, task % blocks, tasks);
+}
+
+typedef struct {
+    wide *totals;
+    const scalar *first;
+    index_t size, count;
+} partials;
+
+static void add_partials(const void *context, index_t task, index_t tasks) {
+    const partials *p = context;
+    const span own = piece_of(p->size, WIDTH, task, tasks);
+    for (index_t i = 0; i < p->count; i++)
+        add_to_totals(p->totals + own.first, p->first + i * p->size + own.first, length_of(own));
 }
 
 static void add_chunks(chunked_product *c, team workers, index_t at_once, wide *totals) {
@@ -123,7 +141,8 @@ static void add_chunks(chunked_product *c, team workers, index_t at_once, wide *
     for (c->first_chunk = 0; c->first_chunk < c->chunks; c->first_chunk += at_once) {
         const index_t count = min(at_once, c->chunks - c->first_chunk);
         attune_run_tasks(workers, count * c->shared.cuts.row_cuts * c->shared.cuts.column_cuts, run_chunk, c);
-        for (index_t i = 0; i < count; i++) add_to_totals(totals, partial_result(c, i).at, size);
+        const team adders = workers.threads == 1 ? ALONE : team_for_traffic((double)(count * size));
+        attune_run_tasks(adders, adders.threads, add_partials, &(partials){totals, c->partial.at, size, count});
     }
     round_totals(totals, c->partial.at, size);
     scale_and_add(&p->c, p->stored, p->diagonal_row, p->beta, c->partial.at, leading);
@@ -142,7 +161,9 @@ OUT_OF_LINE static void multiply_in_chunks(const product *p, plan how, index_t c
 
     index_t depth = depth_for(how, round_up(pieces(p->a.columns, chunks), WIDTH));
     if (SINGLE) depth = min(depth, LONGEST_CHAIN * (how.way == BLOCKED_DOTS ? WIDTH : 1));
-    chunked_product c = {.shared = {.how = how, .depth = depth}, .chunks = chunks};
+    chunked_product c = {
+        .shared = {.how = how, .depth = depth, .sharers = (int)min(workers.threads, cores_in_a_group())},
+        .chunks = chunks};
     wide *totals = room.at;
     for (index_t j = 0; j < n; j += columns)
         for (index_t i = 0; i < p->c.rows; i += rows) {
@@ -157,8 +178,10 @@ void multiply_partitioned(const product *p, plan how) {
     if (chunks > 1) return multiply_in_chunks(p, how, chunks);
     const index_t depth = depth_for(how, p->a.columns);
     const team workers = how.way == SPLIT ? ALONE : team_for_product(p);
-    if (workers.threads == 1) return run_piece(p, how, depth);
-    shared_product s = {.whole = *p, .how = how, .depth = depth};
+    if (workers.threads == 1) return run_piece(p, how, depth, 1);
+    if (how.options & PACK_B && multiply_with_shared_panels(p, how, depth, workers)) return;
+    shared_product s = {
+        .whole = *p, .how = how, .depth = depth, .sharers = (int)min(workers.threads, cores_in_a_group())};
     cut_result(&s, attune_fewest_tasks(workers));
     attune_run_equal_tasks(workers, s.cuts.row_cuts * s.cuts.column_cuts, run_block, &s);
 }

@@ -47,9 +47,11 @@ INLINE void sweep(const product *p, panels a, panels b, view c, tiling t, index_
     tile_job job = job_of(left, right, c, p->alpha, beta, p->stored);
     const bool plain = !t.dots && !t.whole && !next_block.runs;
     /* The next column of tiles, or in a stream a few tiles down. */
-    if (t.fetches_c) job.c_ahead = (index_t)sizeof(scalar) * (next_block.runs ? STREAM_LEAD * t.rows : t.columns * c.across);
+    if (t.fetches_c)
+        job.c_ahead = (index_t)sizeof(scalar) * (next_block.runs ? STREAM_LEAD * t.rows : t.columns * c.across);
     if (plain && p->stored == WHOLE && t.across)
-        for (index_t i = 0; i < c.rows; i += t.rows) sweep_across(&job, a.at + i * a.start, b.at, rows_from(c, i, t.rows));
+        for (index_t i = 0; i < c.rows; i += t.rows)
+            sweep_across(&job, a.at + i * a.start, b.at, rows_from(c, i, t.rows));
     else if (plain && p->stored == WHOLE) sweep_down(&job, a, b, c, t);
     else if (plain) sweep_triangle(&job, a, b, c, t, diagonal_row);
     else sweep_part(&job, a, b, c, t, diagonal_row, (needs){.block = next_block});

@@ -14,8 +14,12 @@ OUT_OF_LINE static void multiply_filled_out(const product *p, part stored, bool 
     const view given = column_major(p->a.at, n, n, by_rows ? p->a.down : p->a.across);
     fill_out(&given, by_rows ? flipped(stored) : stored, hermitian, room.at, leading);
     /* A transpose equals the matrix or its conjugate, so the product can have whichever lies better. */
-    const view full = {
-        room.at, n, n, wanted_by_rows ? leading : 1, wanted_by_rows ? 1 : leading, hermitian && by_rows != wanted_by_rows};
+    const view full = {room.at,
+                       n,
+                       n,
+                       wanted_by_rows ? leading : 1,
+                       wanted_by_rows ? 1 : leading,
+                       hermitian && by_rows != wanted_by_rows};
     multiply((product){full, p->b, p->c, p->alpha, p->beta, WHOLE, 0});
 }
 

@@ -27,13 +27,18 @@ INLINE index_t next_width(index_t left, tiling t) {
     return !t.b_packed && !t.whole && 2 * left < 3 * t.columns ? left / 2 : t.columns;
 }
 
-INLINE tile *product_tile(index_t rows, index_t columns) { return product_tiles.shapes[vectors_for(rows) - 1][columns - 1]; }
+INLINE tile *product_tile(index_t rows, index_t columns) {
+    return product_tiles.shapes[vectors_for(rows) - 1][columns - 1];
+}
 
-INLINE index_t times_in(index_t whole, index_t piece) { return whole < 2 * piece ? whole >= piece : (index_t)((uint64_t)whole / piece); }
+INLINE index_t times_in(index_t whole, index_t piece) {
+    return whole < 2 * piece ? whole >= piece : (index_t)((uint64_t)whole / piece);
+}
 
 /* One row of tiles, with B in place. */
 INLINE void sweep_across(tile_job *job, const scalar *a, const scalar *b, view c) {
-    const index_t widest = product_tiles.widest[vectors_for(c.rows) - 1], count = times_in(c.columns, widest), j = count * widest;
+    const index_t widest = product_tiles.widest[vectors_for(c.rows) - 1], count = times_in(c.columns, widest),
+                  j = count * widest;
     if (count) {
         job->more = count - 1, job->a_move = 0, job->b_move = widest * job->b_next, job->c_move = widest * c.across;
         product_tile(c.rows, widest)(job, a, b, c.at, c.rows);
@@ -50,12 +55,14 @@ typedef struct {
 /* A last tile of one vector has too few sums, so it takes a vector from the one before it. */
 INLINE row_cuts cut_rows(index_t rows, tiling t) {
     const index_t whole = times_in(rows, t.rows), left = rows - whole * t.rows;
-    if (whole && left && left <= WIDTH && t.rows > 2 * WIDTH && !t.a_packed) return (row_cuts){whole - 1, t.rows - WIDTH, left + WIDTH};
+    if (whole && left && left <= WIDTH && t.rows > 2 * WIDTH && !t.a_packed)
+        return (row_cuts){whole - 1, t.rows - WIDTH, left + WIDTH};
     return (row_cuts){whole, 0, left};
 }
 
 /* One column of tiles. */
-INLINE void sweep_column(tile_job *job, const scalar *a, index_t a_start, const scalar *b, scalar *c, index_t columns, tiling t, row_cuts cuts) {
+INLINE void sweep_column(tile_job *job, const scalar *a, index_t a_start, const scalar *b, scalar *c, index_t columns,
+                         tiling t, row_cuts cuts) {
     if (cuts.whole) {
         job->more = cuts.whole - 1, job->a_move = t.rows * a_start, job->b_move = 0, job->c_move = t.rows;
         product_tile(t.rows, columns)(job, a, b, c, t.rows);
@@ -84,17 +91,20 @@ INLINE void sweep_triangle(tile_job *job, panels a, panels b, view c, tiling t, 
         const scalar *sliver = b.at + j * b.start;
         span rest = {lower ? max(0, top) : 0, lower ? c.rows : min(c.rows, bottom + 1)};
         while (rest.first < rest.end) {
-            const index_t edge = lower ? rest.first : rest.end - 1, inside = t.a_packed ? edge - times_in(edge, t.rows) * t.rows : 0;
+            const index_t edge = lower ? rest.first : rest.end - 1,
+                          inside = t.a_packed ? edge - times_in(edge, t.rows) * t.rows : 0;
             if (lower ? edge >= bottom && !inside : edge <= top) break;
             const index_t rows = min(lower ? t.rows - inside : t.a_packed ? inside + 1 : t.rows, rest.end - rest.first);
             const index_t i = lower ? rest.first : rest.end - rows, offset = lower ? inside : 0;
             job->diagonal_row = top - i;
-            (lower && edge >= bottom ? &product_tiles : &diagonal_tiles)->shapes[vectors_for(rows) - 1][columns - 1](
-                job, a.at + (i - offset) * a.start + offset, sliver, element(c, i, j), rows);
+            (lower && edge >= bottom ? &product_tiles : &diagonal_tiles)
+                ->shapes[vectors_for(rows) - 1][columns - 1](job, a.at + (i - offset) * a.start + offset, sliver,
+                                                             element(c, i, j), rows);
             rest = lower ? (span){i + rows, rest.end} : (span){rest.first, i};
         }
         if (rest.first < rest.end)
-            sweep_column(job, a.at + rest.first * a.start, a.start, sliver, element(c, rest.first, j), columns, t, cut_rows(rest.end - rest.first, t));
+            sweep_column(job, a.at + rest.first * a.start, a.start, sliver, element(c, rest.first, j), columns, t,
+                         cut_rows(rest.end - rest.first, t));
     }
 }
 
@@ -110,6 +120,7 @@ INLINE index_t solve_width(view x) { return solve_tiles.widest[vectors_for(x.row
 INLINE void solve_columns(tile_job *job, view x, view t, span columns, scalar *reciprocals) {
     for (index_t j = columns.first, width = solve_width(x); j < columns.end; j += width) {
         job->depth = j, job->diagonal = reciprocals + j;
-        solve_tiles.shapes[vectors_for(x.rows) - 1][min(width, columns.end - j) - 1](job, x.at, element(t, 0, j), element(x, 0, j), x.rows);
+        solve_tiles.shapes[vectors_for(x.rows) - 1][min(width, columns.end - j) - 1](job, x.at, element(t, 0, j),
+                                                                                     element(x, 0, j), x.rows);
     }
 }

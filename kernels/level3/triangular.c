@@ -60,7 +60,8 @@ INLINE void apply_to_rows(const leaf *l, view b, index_t rows, index_t group, sc
         if (room) copy_to_padded(given, room, group);
         for (index_t i = 0; i < x.rows; i += rows) {
             const view strip = rows_from(x, i, rows);
-            apply_to_strip(l, &job, l->backward ? columns_reversed(strip) : strip, l->backward ? columns_reversed(next) : next);
+            apply_to_strip(l, &job, l->backward ? columns_reversed(strip) : strip,
+                           l->backward ? columns_reversed(next) : next);
         }
         if (room) copy_out(room, group, given);
     }
@@ -75,7 +76,8 @@ OUT_OF_LINE static void run_part(const void *context, index_t task, index_t task
     const index_t wanted = copied ? group * b.columns * (index_t)sizeof(scalar) : 0;
     SCRATCH(room, STACK_SCRATCH_BYTES, wanted);
     const bool fits = room.bytes >= wanted;
-    apply_to_rows(l, b, fits ? rows : WIDTH, fits ? group : WIDTH, copied ? room.at : nullptr, l->options & FETCH && !copied);
+    apply_to_rows(l, b, fits ? rows : WIDTH, fits ? group : WIDTH, copied ? room.at : nullptr,
+                  l->options & FETCH && !copied);
 }
 
 INLINE leaf leaf_for(action what, const triangle *t, const view *b, scalar alpha, plan how, scalar *diagonal) {
@@ -122,7 +124,8 @@ OUT_OF_LINE static void apply_by_halves(action what, const triangle *t, const vi
 
 INLINE plan plan_triangular(action what, view t, view b) {
     unsigned layout = layout_of_operands(t, b) | (what == MULTIPLY ? IS_MULTIPLIES : 0);
-    if (!are_tiny(b.rows, b.columns, 1)) layout |= (is_awkward(t) ? IS_A_AWKWARD : 0) | (is_awkward(b) ? IS_B_AWKWARD : 0);
+    if (!are_tiny(b.rows, b.columns, 1))
+        layout |= (is_awkward(t) ? IS_A_AWKWARD : 0) | (is_awkward(b) ? IS_B_AWKWARD : 0);
     return plan_for(OP_TRIANGULAR, layout, b.rows, b.columns, 1);
 }
 

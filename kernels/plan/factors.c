@@ -1,13 +1,16 @@
 /* The plans for Cholesky and LU, and what they do. */
+#include <math.h>
+
 #include "lapack/lu_panels.h"
 #include "lapack/scalar_factors.h"
 #include "lapack/strips.h"
 #include "model.h"
 
-/* A large matrix always has enough panels to keep many cores busy. */
+/* A large matrix always has enough panels to keep the machine's cores busy. */
 static void offer_panels(plan_list *list, method way, index_t order, unsigned options) {
     static const int widths[] = {8, 16, 24, 48, 72, 96, 144, 192, 288, 384};
-    const index_t fewest = order > 1536 ? 10 : 3, most = order > 4096 ? order / 192 : 24;
+    const index_t for_the_cores = min(order / 72, (index_t)(8 * sqrt(attune_machine.cores)));
+    const index_t fewest = order > 1536 ? max(10, for_the_cores) : 3, most = max(2 * fewest, max(24, order / 192));
     for (size_t i = 0; i < sizeof widths / sizeof *widths; i++)
         if (widths[i] * fewest <= order && widths[i] * most >= order && (widths[i] >= 24 || order <= 96))
             offer(list, way, 0, options, widths[i]);
@@ -30,7 +33,8 @@ static void count_strips(counting c, index_t n, unsigned layout, bool copied) {
     pay(c, COST_SOLVE_STEP, (strips - 1) * order / 2);
     if (by_rows || copied) count_copy(repeated_count(c, 2 * strips), n / 2 + 1, min(n, STRIP_ROWS), by_rows);
     const bool awkward = layout & IS_A_AWKWARD;
-    if (!by_rows && !copied) pay(c, awkward ? COST_AWKWARD_A : COST_STRIDED_A, steps * STRIP_VECTORS * beyond_first(order * STRIP_ROWS * 2));
+    if (!by_rows && !copied)
+        pay(c, awkward ? COST_AWKWARD_A : COST_STRIDED_A, steps * STRIP_VECTORS * beyond_first(order * STRIP_ROWS * 2));
     if (!by_rows) pay(c, awkward ? COST_AWKWARD_B : COST_STRIDED_B, steps * beyond_first(order * order / 2));
     pay(c, by_rows ? COST_FAR_STREAM : COST_FAR_CROSSING, steps * beyond_second(order * order / 2) / 4);
 }
@@ -41,7 +45,9 @@ static void count_cholesky(counting c) {
     const bool by_rows = layout & IS_A_BY_ROWS;
     const unsigned solve = by_rows ? IS_B_BY_ROWS : IS_A_BY_ROWS, update = by_rows ? IS_A_BY_ROWS : IS_B_BY_ROWS;
     const double order = (double)n;
-    if (c.how.way == SCALAR_CODE) return pay(c, COST_SCALAR_STEP, order), pay(c, COST_SCALAR_UPDATE, order * order * (order + 3) / 6 * PARTS * PARTS);
+    if (c.how.way == SCALAR_CODE)
+        return pay(c, COST_SCALAR_STEP, order),
+               pay(c, COST_SCALAR_UPDATE, order * order * (order + 3) / 6 * PARTS * PARTS);
     if (c.how.way == STRIPS) return count_strips(c, n, layout, c.how.options & PACK_A);
     if (c.how.way == HALVES) {
         count_part(repeated_count(c, 2), OP_CHOLESKY, layout, order / 2, 1, 1);
@@ -81,7 +87,8 @@ static void count_panel(counting c, index_t rows, index_t columns, bool in_regis
         return pay(c, COST_REGISTER_UPDATE, vectors * n * (n * PARTS / 2 + 4 + vectors));
     }
     if (is_lu_leaf(rows, columns, c.how.options & WIDE)) {
-        pay(c, COST_PIVOT, n), pay(c, COST_PIVOT_SEARCH, n * below), pay(c, COST_ELIMINATION, n * n / 2 * below * PARTS);
+        pay(c, COST_PIVOT, n), pay(c, COST_PIVOT_SEARCH, n * below),
+            pay(c, COST_ELIMINATION, n * n / 2 * below * PARTS);
         return pay(c, COST_SWAP, n * n), pay(c, COST_SCALAR_UPDATE, n * n * n / 6 * PARTS * PARTS);
     }
     const index_t half = lu_half(columns);
@@ -91,9 +98,11 @@ static void count_panel(counting c, index_t rows, index_t columns, bool in_regis
 }
 
 static void count_lu(counting c) {
-    const index_t columns = c.whole.sizes[1], rows = c.whole.layout & IS_SQUARE ? columns : c.whole.sizes[0], steps = min(rows, columns);
+    const index_t columns = c.whole.sizes[1], rows = c.whole.layout & IS_SQUARE ? columns : c.whole.sizes[0],
+                  steps = min(rows, columns);
     const double m = (double)rows, n = (double)columns, s = (double)steps;
-    if (c.how.way == SCALAR_CODE) return pay(c, COST_SCALAR_STEP, 1.5 * n), pay(c, COST_SCALAR_UPDATE, n * n * (n * PARTS * PARTS / 3 + 3));
+    if (c.how.way == SCALAR_CODE)
+        return pay(c, COST_SCALAR_STEP, 1.5 * n), pay(c, COST_SCALAR_UPDATE, n * n * (n * PARTS * PARTS / 3 + 3));
     if (!c.how.block) return count_panel(c, rows, steps, c.how.way == IN_REGISTERS), count_update(c, m, n - s, s, 0);
     const index_t width = min(steps, c.how.block * BLOCK_UNIT);
     const double w = (double)width, panels = s / w, pairs = panels * (n / w - (panels + 1) / 2);

@@ -53,7 +53,7 @@ INTERNAL extern plan_observer *attune_plan_observer;
 typedef struct {
     int (*list)(problem, plan[MOST_PLANS]);
     void (*count)(problem, plan, tally *);
-    plan (*choose)(problem);     /* without the memo */
+    plan (*choose)(problem);      /* without the memo */
     void (*force)(problem, plan); /* until it forgets */
     void (*forget)(void);
 } planner;

@@ -24,7 +24,8 @@ INLINE unsigned step_of(index_t size) {
 INLINE uint32_t class_of(problem p) {
     static_assert(3 * STEP_BITS + LAYOUT_BITS + 4 <= 32 && OPERATIONS < 16);
     const uint32_t kind = (p.op + 1U) << LAYOUT_BITS | p.layout;
-    return ((kind << STEP_BITS | step_of(p.sizes[0])) << STEP_BITS | step_of(p.sizes[1])) << STEP_BITS | step_of(p.sizes[2]);
+    return ((kind << STEP_BITS | step_of(p.sizes[0])) << STEP_BITS | step_of(p.sizes[1])) << STEP_BITS |
+           step_of(p.sizes[2]);
 }
 
 INLINE uint32_t home_of(uint32_t class) { return class * 0x9e3779b1U >> (32 - MEMO_BITS); }

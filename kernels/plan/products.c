@@ -1,5 +1,5 @@
 /* The plans for a product, and what they do. */
-#include "level3/product.h"
+#include "level3/blocks.h"
 #include "model.h"
 #include "totals.h"
 
@@ -10,7 +10,8 @@ typedef struct {
 
 static shape shape_of(problem p) {
     const unsigned l = p.layout;
-    shape s = {p.sizes[0], p.sizes[1], p.sizes[2], l & IS_A_BY_ROWS, l & IS_B_BY_ROWS, l & IS_A_AWKWARD, l & IS_B_AWKWARD, l & IS_TRIANGLE};
+    shape s = {p.sizes[0],       p.sizes[1],       p.sizes[2],       l & IS_A_BY_ROWS,
+               l & IS_B_BY_ROWS, l & IS_A_AWKWARD, l & IS_B_AWKWARD, l & IS_TRIANGLE};
     if (s.triangle) s.m = s.n;
     return s;
 }
@@ -31,11 +32,12 @@ static void offer_blocked(plan_list *list, shape s, method way) {
             const bool packs = options & PACK_A;
             if (packs ? !s.a_by_rows && s.n <= MOST_COLUMNS : s.a_by_rows || large) continue;
             if (large && height != tuned.tile_vectors) continue;
-            if (options & PACK_B && (s.m <= 8 * MOST_COLUMNS || s.k < 16 || !plain || options & (STREAM | ACROSS))) continue;
+            if (options & PACK_B && (s.m <= 8 * MOST_COLUMNS || s.k < 16 || !plain || options & (STREAM | ACROSS)))
+                continue;
             if (options & STREAM && (!streamable || options & (FETCH | ACROSS))) continue;
             if (options & FETCH && (!far_result || large || options & ACROSS)) continue;
-            if (options & ACROSS && (s.triangle || !plain || s.m <= height * WIDTH || s.n * s.k > 2 * FIRST_CACHE_SCALARS ||
-                                     s.n <= product_tiles.widest[height - 1]))
+            if (options & ACROSS && (s.triangle || !plain || s.m <= height * WIDTH ||
+                                     s.n * s.k > 2 * FIRST_CACHE_SCALARS || s.n <= product_tiles.widest[height - 1]))
                 continue;
             offer(list, way, height, options, 0);
         }
@@ -48,7 +50,8 @@ static void list_products(problem p, plan_list *list) {
     const bool small = padded_a * s.n <= (index_t)TINY * TINY * TINY * WIDTH && s.k <= 2 * LONGEST_CHAIN;
     const bool tiny = max(max(s.m, s.n), s.k) <= TINY;
     if (small && (!s.a_by_rows || padded_a <= DIRECT_SCALARS))
-        for (index_t height = least_height(s.m); height <= most_height(s.m); height++) offer(list, DIRECT, height, 0, 0);
+        for (index_t height = least_height(s.m); height <= most_height(s.m); height++)
+            offer(list, DIRECT, height, 0, 0);
     if (!tiny) offer_blocked(list, s, BLOCKED);
     if (p.layout & IS_ONE_RUN) return;
 
@@ -64,7 +67,8 @@ static void list_products(problem p, plan_list *list) {
     if (thin) offer(list, BLOCKED_DOTS, 0, 0, 0);
     if (!s.triangle && (s.m <= 8 * WIDTH || (s.a_by_rows && s.n <= 8 * MOST_COLUMNS)) && s.n > 1)
         offer_blocked(list, transposed_shape(s), BLOCKED_TRANSPOSED);
-    if (!s.triangle && (s.m == 1) != (s.n == 1) && s.k > 1 && !(p.layout & IS_IRREGULAR) && (s.m * s.n > 256 || s.k <= 65536))
+    if (!s.triangle && (s.m == 1) != (s.n == 1) && s.k > 1 && !(p.layout & IS_IRREGULAR) &&
+        (s.m * s.n > 256 || s.k <= 65536))
         offer(list, BY_VECTOR, 0, 0, 0);
     if (p.layout & IS_ODD_ROWS) offer(list, ROWS_APART, 0, 0, 0);
 }
@@ -98,19 +102,23 @@ void count_copy(counting c, index_t rows, index_t columns, bool transposing) {
 }
 
 /* A triangle's tiles overlap the diagonal. */
-static double covered(shape s, index_t overlap) { return s.triangle && overlap < s.n ? 0.5 + 0.5 * (double)overlap / (double)s.n : 1; }
+static double covered(shape s, index_t overlap) {
+    return s.triangle && overlap < s.n ? 0.5 + 0.5 * (double)overlap / (double)s.n : 1;
+}
 
 static void count_sweep(counting c, shape s, index_t depth, cost multiply_add) {
     const index_t height = min(c.how.height, vectors_for(s.m)), width = product_tiles.widest[height - 1];
     const double passes = (double)pieces(s.k, depth);
-    count_tiles(repeated_count(c, passes * covered(s, width + WIDTH - 1)), s.m, s.n, (double)s.k / passes, height, multiply_add);
+    count_tiles(repeated_count(c, passes * covered(s, width + WIDTH - 1)), s.m, s.n, (double)s.k / passes, height,
+                multiply_add);
     if (s.triangle) pay(c, COST_PARTIAL_RESULT, passes * (double)s.n * (1 + (double)(width - 1) / 2 / WIDTH));
 }
 
 static void count_dots(counting c, shape s, index_t depth) {
     const index_t width = dot_tiles.widest[TALLEST - 1];
     const counting part = repeated_count(c, covered(s, TALLEST + width - 1));
-    const double elements = (double)s.m * (double)s.n, steps = (double)vectors_for(s.k), passes = (double)pieces(s.k, depth);
+    const double elements = (double)s.m * (double)s.n, steps = (double)vectors_for(s.k),
+                 passes = (double)pieces(s.k, depth);
     const double down = (double)pieces(s.m, TALLEST), across = (double)pieces(s.n, width);
     pay(part, COST_DOT_MULTIPLY_ADD, elements * steps * PARTS), pay(part, COST_DOT_RESULT, elements * passes * PARTS);
     pay(part, COST_OPERAND_LOAD, steps * ((double)s.m * across + (double)s.n * down * PARTS));
@@ -132,10 +140,12 @@ static void count_arrival(counting c, index_t run, index_t runs, index_t at_once
 static void count_blocked(counting c, shape s) {
     const unsigned options = c.how.options;
     const index_t depth = even_piece(s.k, options & STREAM ? tuned.stream_depth : tuned.block_depth, 1);
-    const index_t tile_rows = min(c.how.height, vectors_for(s.m)) * WIDTH, width = product_tiles.widest[tile_rows / WIDTH - 1];
+    const index_t tile_rows = min(c.how.height, vectors_for(s.m)) * WIDTH,
+                  width = product_tiles.widest[tile_rows / WIDTH - 1];
     const index_t block_rows = min(s.m, max(tile_rows, tuned.block_rows * tuned.block_depth / depth));
-    const double passes = (double)pieces(s.k, depth), blocks = passes * (double)pieces(s.m, block_rows), part = covered(s, 0);
-    const bool best_tile = options & PACK_A && c.how.height == tuned.tile_vectors && depth >= 2 * FETCH_RUN && !(options & (ACROSS | FETCH));
+    const double passes = (double)pieces(s.k, depth), blocks = passes * (double)pieces(s.m, block_rows),
+                 part = covered(s, 0);
+    const bool best_tile = options & PACK_A && has_best_tile(c.how, depth);
     pay(c, COST_BLOCKED_CALL, 1), pay(c, COST_BLOCK, blocks);
     count_sweep(c, s, depth, best_tile ? COST_PACKED_MULTIPLY_ADD : COST_MULTIPLY_ADD);
 
@@ -156,14 +166,17 @@ static void count_blocked(counting c, shape s) {
         if (s.b_by_rows) count_copy(repeated_count(c, passes * slivers), width, depth, false);
         else count_copy(repeated_count(c, passes * slivers), depth, width, true);
     } else if (s.b_by_rows) {
-        const double meetings = s.b_awkward ? (double)pieces(s.m, tile_rows) : blocks / passes * beyond_first((double)s.n * (double)depth);
+        const double meetings =
+            s.b_awkward ? (double)pieces(s.m, tile_rows) : blocks / passes * beyond_first((double)s.n * (double)depth);
         pay(c, s.b_awkward ? COST_AWKWARD_B : COST_STRIDED_B, part * slivers * (double)s.k * meetings);
     }
     if (s.b_by_rows) count_arrival(c, s.n, s.k, options & PACK_B ? 1 : depth, options & STREAM && s.m < s.n);
     else count_arrival(c, s.k, s.n, 1, false);
 
     const double results = part * passes * vectors_in(s.m, s.n), far = beyond_second(part * (double)s.m * (double)s.n);
-    if (!best_tile) pay(c, options & (FETCH | STREAM) ? COST_FETCHED_RESULT : COST_FAR_RESULT, results * far * (options & ACROSS && s.n > 16 ? 3 : 1));
+    if (!best_tile)
+        pay(c, options & (FETCH | STREAM) ? COST_FETCHED_RESULT : COST_FAR_RESULT,
+            results * far * (options & ACROSS && s.n > 16 ? 3 : 1));
     if (options & FETCH) pay(c, COST_WASTED_FETCH, results);
 }
 
@@ -175,7 +188,9 @@ static void count_product(counting c) {
     case DIRECT:
         pay(c, COST_DIRECT_CALL, 1), count_sweep(c, s, s.k, COST_MULTIPLY_ADD);
         if (s.a_by_rows) count_copy(c, s.k, s.m, true);
-        else pay(c, s.a_awkward ? COST_AWKWARD_A : COST_STRIDED_A, vectors_in(s.m, s.k) * (double)pieces(s.n, 4) * beyond_first((double)(s.m * s.k)));
+        else
+            pay(c, s.a_awkward ? COST_AWKWARD_A : COST_STRIDED_A,
+                vectors_in(s.m, s.k) * (double)pieces(s.n, 4) * beyond_first((double)(s.m * s.k)));
         return;
     case DIRECT_TRANSPOSED:
         pay(c, COST_DIRECT_CALL, 1), count_sweep(c, transposed_shape(s), s.k, COST_MULTIPLY_ADD);
@@ -190,7 +205,8 @@ static void count_product(counting c) {
         count_arrival(c, s.k, s.m, 1, false), count_arrival(c, s.k, s.n, 1, false);
         return count_dots(c, s, tuned.dot_depth);
     case SPLIT:
-        pay(c, COST_DIRECT_CALL, 1), pay(c, COST_TILE, 2), pay(c, COST_PARTIAL_RESULT, s.m < WIDTH || s.triangle ? (double)s.n : 0);
+        pay(c, COST_DIRECT_CALL, 1), pay(c, COST_TILE, 2),
+            pay(c, COST_PARTIAL_RESULT, s.m < WIDTH || s.triangle ? (double)s.n : 0);
         pay(c, COST_MULTIPLY_ADD, vectors_in(s.m, s.n) * (double)s.k * PARTS);
         pay(c, COST_OPERAND_LOAD, (double)s.k * (double)(vectors_for(s.m) + s.n * PARTS));
         pay(c, COST_MASKED_LOAD, s.m < WIDTH ? (double)s.k : 0);

@@ -30,7 +30,8 @@ static void count_triangular(counting c) {
         return count_part(c, OP_PRODUCT, t_by_rows ? IS_B_BY_ROWS : 0, (double)rows, half, half);
     }
     const index_t height = min(c.how.height, vectors_for(rows)), strip = min(rows, height * WIDTH);
-    const double strips = (double)pieces(rows, strip), steps = strips * (double)order * (double)pieces(order, solve_tiles.widest[height - 1]) / 2;
+    const double strips = (double)pieces(rows, strip),
+                 steps = strips * (double)order * (double)pieces(order, solve_tiles.widest[height - 1]) / 2;
     pay(c, c.how.way == DIRECT ? COST_DIRECT_CALL : COST_BLOCKED_CALL, 1), pay(c, COST_DIAGONAL, (double)order);
     count_tiles(c, rows, order, (double)order / 2, height, COST_MULTIPLY_ADD);
     pay(c, COST_SOLVE_STEP, strips * (double)order * (layout & IS_MULTIPLIES ? 0.25 : 1));
@@ -38,10 +39,12 @@ static void count_triangular(counting c) {
     if (copied) {
         const index_t group = options & WIDE ? min(rows, STRIPS_IN_A_GROUP * strip) : strip;
         const counting groups = repeated_count(c, (double)pieces(rows, group));
-        count_copy(groups, group, order, by_rows), count_copy(groups, by_rows ? order : group, by_rows ? group : order, by_rows);
+        count_copy(groups, group, order, by_rows),
+            count_copy(groups, by_rows ? order : group, by_rows ? group : order, by_rows);
     }
     const bool awkward = !copied && layout & IS_B_AWKWARD;
-    pay(c, awkward ? COST_AWKWARD_A : COST_STRIDED_A, steps * (double)height * (awkward ? 1 : beyond_first((double)((copied ? 1 : 2) * strip * order))));
+    pay(c, awkward ? COST_AWKWARD_A : COST_STRIDED_A,
+        steps * (double)height * (awkward ? 1 : beyond_first((double)((copied ? 1 : 2) * strip * order))));
     const double triangle = (double)order * (double)order / 2;
     if (t_by_rows) pay(c, layout & IS_A_AWKWARD ? COST_AWKWARD_B : COST_STRIDED_B, steps * beyond_first(triangle));
     pay(c, COST_FAR_STREAM, strips * triangle / WIDTH * beyond_second(2 * triangle));
@@ -77,7 +80,8 @@ static void count_rank_two(counting c) {
     const index_t n = c.whole.sizes[0], k = c.whole.sizes[1];
     const bool by_rows = c.whole.layout & IS_A_BY_ROWS;
     const unsigned layout = by_rows ? IS_A_BY_ROWS : IS_B_BY_ROWS;
-    if (c.how.way == TWICE) return count_part(repeated_count(c, 2), OP_PRODUCT, layout | IS_TRIANGLE, 1, (double)n, (double)k);
+    if (c.how.way == TWICE)
+        return count_part(repeated_count(c, 2), OP_PRODUCT, layout | IS_TRIANGLE, 1, (double)n, (double)k);
     pay(c, COST_DIRECT_CALL, 1);
     if (c.how.way == THROUGH_SQUARE) {
         count_copy(c, n, n, true), pay(c, COST_PARTIAL_RESULT, (double)n);
@@ -88,4 +92,5 @@ static void count_rank_two(counting c) {
 }
 
 const operation_model triangular_model = {list_triangular, count_triangular},
-                      symmetric_model = {list_symmetric, count_symmetric}, rank_two_model = {list_rank_two, count_rank_two};
+                      symmetric_model = {list_symmetric, count_symmetric},
+                      rank_two_model = {list_rank_two, count_rank_two};

@@ -35,15 +35,18 @@ static void add_edge(graph *g, node *from, node *to, edge *spare) {
     to->waits_for++;
 }
 
-INLINE index_t length(span s) { return s.end - s.first; }
-
 void attune_add_task(graph *g, task work, uses blocks) {
-    const index_t edges = 2 * (length(blocks.reads[0]) + length(blocks.reads[1])) + length(blocks.changes);
+    const index_t edges = 2 * (length_of(blocks.reads[0]) + length_of(blocks.reads[1])) + length_of(blocks.changes);
     const index_t wanted = (index_t)sizeof(node) + edges * (index_t)sizeof(edge);
     if (wanted > g->end - g->free) attune_flush_graph(g);
     if (g->threads == 1 || wanted > g->end - g->free) return work.run(&work);
     node *added = allocate(g, sizeof *added);
-    *added = (node){.work = work, .path = blocks.cost, .added_before = g->newest};
+    *added = (node){.work = work,
+                    .path = blocks.cost,
+                    .cost = blocks.cost,
+                    .traffic = blocks.traffic,
+                    .home = (int)(blocks.home % attune_machine.groups),
+                    .added_before = g->newest};
     g->newest = added;
     for (const span *read = blocks.reads; read < blocks.reads + 2; read++)
         for (index_t b = read->first; b < read->end; b++) {
@@ -74,7 +77,8 @@ static node *merge(node *a, node *b) {
 }
 
 static void make_ready(graph *g, node *n) {
-    atomic_store_explicit(&g->ready, merge(g->ready, n), memory_order_relaxed);
+    g->heaps[n->home] = merge(g->heaps[n->home], n);
+    atomic_store_explicit(&g->ready, g->ready + 1, memory_order_relaxed);
 }
 
 void attune_flush_graph(graph *g) {
@@ -91,9 +95,16 @@ void attune_flush_graph(graph *g) {
     clear(g);
 }
 
-node *attune_take_node(graph *g) {
-    node *first = g->ready;
-    if (first) atomic_store_explicit(&g->ready, merge(first->children[0], first->children[1]), memory_order_relaxed);
+/* A group's own task goes first, unless another has a path that is longer by more than the whole of that task. */
+node *attune_take_node(graph *g, int group) {
+    node *own = g->heaps[group], *first = own;
+    for (int other = 0; other < attune_machine.groups; other++) {
+        node *top = g->heaps[other];
+        if (top && (!first || top->path > first->path + (first == own ? own->cost : 0))) first = top;
+    }
+    if (!first) return nullptr;
+    g->heaps[first->home] = merge(first->children[0], first->children[1]);
+    atomic_store_explicit(&g->ready, g->ready - 1, memory_order_relaxed);
     return first;
 }
 

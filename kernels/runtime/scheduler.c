@@ -4,12 +4,14 @@
 
 #include "clock.h"
 #include "scratch.h"
+#include "small_team.h"
 #include "wait.h"
 #include "workers.h"
 
 static void run_on(team workers, team_work *work, void *context) {
     const double start = workers.best_seconds ? now() : 0;
     if (workers.threads == 1 || workers.alone) work(context, 0);
+    else if (workers.led) attune_run_small_team(workers.led, work, context);
     else attune_run_team(workers.threads, workers.time, work, context);
     if (workers.best_seconds) *workers.best_seconds = fmin(*workers.best_seconds, now() - start);
 }
@@ -36,6 +38,7 @@ static void take_tasks(void *context, int member) {
     loop *l = context;
     const double start = l->paces ? now() : 0;
     int done = 0;
+    if (member >= l->threads) return;
     if (member == 0 || take_first_task(l, member)) l->work(l->context, member, l->tasks), done++;
     for (int late = 1; late < l->threads; late++)
         if (take_first_task(l, late)) l->work(l->context, late, l->tasks), done++;
@@ -95,7 +98,7 @@ static void take_ready_tasks(void *context, [[maybe_unused]] int member) {
         attune_leave_if_abandoned();
         lock(r);
         if (own) attune_finish_node(&r->tasks, own);
-        own = attune_take_node(&r->tasks);
+        own = attune_take_node(&r->tasks, own_group());
         atomic_store_explicit(&r->locked, false, memory_order_release);
         if (own) own->work.run(&own->work);
         for (waiting wait = {}; !own && !r->tasks.ready && r->tasks.unfinished; attune_back_off(&wait))

@@ -20,3 +20,8 @@ INLINE span piece_of(index_t count, index_t unit, index_t task, index_t tasks) {
     const index_t units = pieces(count, unit);
     return (span){min(count, units * task / tasks * unit), min(count, units * (task + 1) / tasks * unit)};
 }
+
+INLINE span piece_in(span whole, index_t unit, index_t task, index_t tasks) {
+    const span own = piece_of(length_of(whole), unit, task, tasks);
+    return (span){whole.first + own.first, whole.first + own.end};
+}

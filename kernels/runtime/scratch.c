@@ -1,23 +1,21 @@
 /* The pool of scratch blocks. It takes no lock, so a fork or a signal at any moment leaves it usable. */
 #include "scratch.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 
 #include "wait.h"
 
 constexpr int HUGE_PAGE = 2 << 20;
-constexpr int MOST_IDLE = 512;
+constexpr int MOST_IDLE = 2048;
+
+constexpr int SLOTS_IN_A_LINE = CACHE_LINE / sizeof(void *);
 
 alignas(CACHE_LINE) static _Atomic(void *) idle[MOST_IDLE];
 
-/* Each thread looks first in its own line of slots, for a block that is still in its core's cache. */
-static _Atomic(void *) *nth_slot(int n) {
-    static atomic_uint threads_seen;
-    static thread_local unsigned own_line;
-    if (!own_line) own_line = ++threads_seen;
-    return &idle[((own_line - 1) * (CACHE_LINE / sizeof(void *)) + n) % MOST_IDLE];
-}
+/* Each processor has its own line of slots. */
+static _Atomic(void *) *nth_slot(unsigned cpu, int n) { return &idle[(cpu * SLOTS_IN_A_LINE + n) % MOST_IDLE]; }
 
 /* Only the pages that a call touches take memory. Huge pages keep a packed block from colliding with itself in L2. */
 static void *map_block(void) {
@@ -32,20 +30,21 @@ static void *map_block(void) {
     return block;
 }
 
+/* A processor takes only its own blocks, whose pages it touched first, and which so lie in its own memory node. */
 void *attune_borrow_block(void) {
-    for (int slot = 0; slot < MOST_IDLE; slot++) {
-        if (!atomic_load_explicit(nth_slot(slot), memory_order_relaxed)) continue;
-        void *block = atomic_exchange(nth_slot(slot), nullptr);
+    const unsigned cpu = sched_getcpu();
+    for (int n = 0; n < SLOTS_IN_A_LINE; n++) {
+        if (!atomic_load_explicit(nth_slot(cpu, n), memory_order_relaxed)) continue;
+        void *block = atomic_exchange(nth_slot(cpu, n), nullptr);
         if (block) return block;
     }
     return map_block();
 }
 
 void attune_return_block(void *block) {
-    for (int slot = 0; slot < MOST_IDLE; slot++) {
-        void *empty = nullptr;
-        if (atomic_compare_exchange_strong(nth_slot(slot), &empty, block)) return;
-    }
+    const unsigned cpu = sched_getcpu();
+    for (int n = 0; n < SLOTS_IN_A_LINE; n++)
+        if (atomic_compare_exchange_strong(nth_slot(cpu, n), &(void *){}, block)) return;
     munmap(block, POOL_BLOCK_BYTES);
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     double grains;        /* the work, in units of what it takes for one more thread to pay */
     double time;          /* workers that are resting then are left out */
     double *best_seconds; /* in a trial: see adaptive.h */
+    struct small_team *led; /* if the threads are those of a task, not the library's workers */
 } team;
 
 #define ALONE ((team){.threads = 1})

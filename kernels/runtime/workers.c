@@ -136,6 +136,7 @@ int attune_threads_at_hand(int wanted, double time) {
     return (int)max(1, wanted);
 }
 
+int attune_workers_started(void) { return attune_shared()->started; }
 bool attune_workers_are_awake(void) { return attune_shared()->workers[0].state != ASLEEP; }
 
 static void offer(mailbox *box, int member, team_work *work, void *context) {

@@ -14,6 +14,7 @@ typedef void team_work(void *context, int member);
 INTERNAL void attune_run_team(int threads, double time, team_work *work, void *context);
 INTERNAL int attune_threads_at_hand(int wanted, double time);
 INTERNAL bool attune_workers_are_awake(void);
+INTERNAL int attune_workers_started(void);
 
 /* Called between tasks and in waits. In a worker it does not return if the caller has left by longjmp. */
 INTERNAL void attune_leave_if_abandoned(void);

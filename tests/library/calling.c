@@ -2,6 +2,7 @@
 
 #include "attune.h"
 #include "plan/planner.h"
+#include "runtime/machine.h"
 #include "runtime/scratch.h"
 
 static tuning built;
@@ -18,11 +19,24 @@ void restore_settings(void) { tuned = built, own_planner.forget(); }
 
 void force_random_plans(void) { draw_costs(), own_planner.forget(); }
 
+/* One group; eight groups on two nodes; or a hybrid's few large cores and its cluster of small ones. */
+static void force_random_groups(void) {
+    static const uint8_t groups[][4] = {{0, 0, 0, 0}, {7, 2, 5, 0}, {0, 1, 1, 1}};
+    const int kind = between(0, 2);
+    attune_machine.groups = (int[]){1, 8, 2}[kind], attune_machine.nodes = 1 + (kind == 1);
+    attune_machine.cpu_count = 4, attune_machine.group_of_cpu = groups[kind];
+}
+
+void force_threads(int count) {
+    tuned.thread_work = tuned.thread_traffic = tuned.thread_factor_work = 1;
+    attune_machine.grain_seconds = 1, attune_set_num_threads(count);
+}
+
 void force_random_data_movement(void) {
+    force_random_groups();
     deny_memory(between(0, 3) == 0);
     tuned.block_columns = between(1, 3 * MOST_COLUMNS);
-    tuned.thread_work = tuned.thread_traffic = tuned.thread_factor_work = 1;
-    attune_set_num_threads((int[]){1, 2, 2, 3, 7, 16, 64}[between(0, 19) ? between(0, 4) : between(5, 6)]);
+    force_threads((int[]){1, 2, 2, 3, 7, 16, 64}[between(0, 19) ? between(0, 4) : between(5, 6)]);
 }
 
 void force_random_settings(void) {

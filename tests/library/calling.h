@@ -28,7 +28,9 @@ typedef enum { FORTRAN_INTERFACE, COLUMN_MAJOR_INTERFACE, ROW_MAJOR_INTERFACE } 
 
 static inline interface any_interface(void) { return (interface)between(FORTRAN_INTERFACE, ROW_MAJOR_INTERFACE); }
 static inline interface start_case(void) { return forget_operands(), any_interface(); }
-static inline CBLAS_LAYOUT layout_of(interface way) { return way == ROW_MAJOR_INTERFACE ? CblasRowMajor : CblasColMajor; }
+static inline CBLAS_LAYOUT layout_of(interface way) {
+    return way == ROW_MAJOR_INTERFACE ? CblasRowMajor : CblasColMajor;
+}
 static inline CBLAS_TRANSPOSE trans_of(char c) {
     return c == 'N' ? CblasNoTrans : c == 'T' ? CblasTrans : CblasConjTrans;
 }
@@ -52,6 +54,7 @@ static inline CBLAS_DIAG diag_of(char c) { return c == 'U' ? CblasUnit : CblasNo
 /* Tiny blocks and random limits, so that small inputs reach every path. */
 void force_random_settings(void);
 void force_random_plans(void);
+void force_threads(int count); /* for work of any size */
 /* Only the settings that promise not to change any result. */
 void force_random_data_movement(void);
 void restore_settings(void);

@@ -4,7 +4,7 @@
 
 #define TEST(name)                                                                                                     \
     static void name(void);                                                                                            \
-    [[gnu::constructor]] static void add_##name(void) { add_test(#name, name); }                               \
+    [[gnu::constructor]] static void add_##name(void) { add_test(#name, name); }                                       \
     static void name(void)
 
 #define CHECK(condition) ((condition) ? (void)0 : fail_test("%s:%d: %s", __FILE__, __LINE__, #condition))

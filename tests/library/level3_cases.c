@@ -7,7 +7,8 @@ static operand general(interface way, char op, int rows, int columns, bool ignor
 }
 
 static operand square(interface way, structure form, char uplo, int order, bool ignored) {
-    return make_operand((operand){order, order, form, uplo, .row_major = way == ROW_MAJOR_INTERFACE, .ignored = ignored});
+    return make_operand(
+        (operand){order, order, form, uplo, .row_major = way == ROW_MAJOR_INTERFACE, .ignored = ignored});
 }
 
 void gemm_case(int m, int n, int k) {

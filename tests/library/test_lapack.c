@@ -124,7 +124,8 @@ TEST(factoring_identities_raises_no_exception) {
     for (int n = 1; n < 70; n++) {
         set_diagonal(n, 0, 1);
         feclearexcept(FE_ALL_EXCEPT);
-        CHECK(!call_dpotrf(FORTRAN_INTERFACE, one_of("LU"), n, a, n) && !call_dgetrf(FORTRAN_INTERFACE, n, n, a, n, pivots));
+        CHECK(!call_dpotrf(FORTRAN_INTERFACE, one_of("LU"), n, a, n) &&
+              !call_dgetrf(FORTRAN_INTERFACE, n, n, a, n, pivots));
         CHECK(!fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW) && a[n * n - 1] == 1);
     }
 }
@@ -141,7 +142,8 @@ TEST(laswp_follows_its_increment) {
 TEST(inverses_report_a_zero_on_the_diagonal) {
     set_diagonal(20, 0, 1);
     a[12 * 21] = 0;
-    CHECK(call_dtrtri(FORTRAN_INTERFACE, 'L', 'N', 20, a, 20) == 13 && call_dpotri(FORTRAN_INTERFACE, 'U', 20, a, 20) == 13);
+    CHECK(call_dtrtri(FORTRAN_INTERFACE, 'L', 'N', 20, a, 20) == 13 &&
+          call_dpotri(FORTRAN_INTERFACE, 'U', 20, a, 20) == 13);
 }
 
 TEST(the_64_bit_twins_take_wide_pivots) {

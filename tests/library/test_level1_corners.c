@@ -22,7 +22,8 @@ TEST(the_first_maximum_wins_and_nan_only_in_first_place) {
     CHECK(call_idamax(FORTRAN_INTERFACE, 3, (scalar[]){0, NAN, 2}, 1) == 3);
     CHECK(call_idamax(FORTRAN_INTERFACE, 3, (scalar[]){NAN, 0, 2}, 1) == 1);
     CHECK(call_idamax(FORTRAN_INTERFACE, 5, (scalar[]){5, NAN, INFINITY, 8, 9}, 1) == 3);
-    CHECK(call_idamax(FORTRAN_INTERFACE, 0, nullptr, 1) == 0 && call_idamax(FORTRAN_INTERFACE, 1, (scalar[]){1}, 0) == 0);
+    CHECK(call_idamax(FORTRAN_INTERFACE, 0, nullptr, 1) == 0 &&
+          call_idamax(FORTRAN_INTERFACE, 1, (scalar[]){1}, 0) == 0);
     static scalar x[6000];
     for (int turn = 0; turn < 200; turn++) {
         const int step = between(1, 2), first = between(1, 2500), second = between(first, 2999);

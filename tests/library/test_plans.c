@@ -1,7 +1,6 @@
 /* Every legal plan gives the right answer. */
 #include <fenv.h>
 
-#include "attune.h"
 #include "cases.h"
 #include "plan/planner.h"
 
@@ -25,7 +24,7 @@ static uint32_t under_every_plan(test_case *run, int m, int n, int k, uint64_t s
     return methods;
 }
 
-static int any_size(int most) { return between(1, (int[]){4, 16, most / 2, most}[between(0, 3)]); }
+static int any_size(int most) { return between(1, (int[]){4, 16, (most + 1) / 2, most}[between(0, 3)]); }
 
 static uint32_t methods_of(test_case *run, int turns, int most_m, int most_n, int most_k) {
     uint32_t methods = 0;
@@ -33,7 +32,7 @@ static uint32_t methods_of(test_case *run, int turns, int most_m, int most_n, in
     for (int turn = 0; turn < repeats(turns); turn++) {
         use_seed(7919 * turn + 1);
         const int m = any_size(most_m), n = any_size(most_n), k = any_size(most_k);
-        attune_set_num_threads(1 + turn % 3), tuned.thread_work = tuned.thread_traffic = tuned.thread_factor_work = 1;
+        force_threads(1 + turn % 3);
         methods |= under_every_plan(run, m, n, k, turn + 1);
     }
     return methods;
@@ -56,7 +55,8 @@ TEST(every_plan_of_the_rest_of_level_3) {
 }
 
 TEST(every_plan_of_a_factorisation) {
-    CHECK(has(methods_of(potrf_case, 24, 300, 300, 1) | methods_of(getrf_case, 40, 240, 240, 1), SCALAR_CODE, TASK_GRAPH));
+    CHECK(has(methods_of(potrf_case, 24, 300, 300, 1) | methods_of(getrf_case, 40, 240, 240, 1), SCALAR_CODE,
+              TASK_GRAPH));
 }
 
 TEST(every_plan_of_levels_1_and_2) {
@@ -78,9 +78,11 @@ TEST(every_class_has_a_plan_whatever_the_record_says) {
     for (int turn = 0; turn < repeats(1500); turn++) {
         const problem p = any_problem();
         const plan wild = {(method)between(1, METHODS - 1), between(0, 4), between(0, 63), between(0, 128)};
-        const measured_class everything = {p.op, p.layout & MEASURED_LAYOUTS, wild, {1, 1, 1}, {1 << 30, 1 << 30, 1 << 30}};
+        const measured_class everything = {
+            p.op, p.layout & MEASURED_LAYOUTS, wild, {1, 1, 1}, {1 << 30, 1 << 30, 1 << 30}};
         tuned.measured = &everything, tuned.measured_count = 1;
-        trying("operation %d, layout %x, %d x %d x %d", p.op, p.layout, (int)p.sizes[0], (int)p.sizes[1], (int)p.sizes[2]);
+        trying("operation %d, layout %x, %d x %d x %d", p.op, p.layout, (int)p.sizes[0], (int)p.sizes[1],
+               (int)p.sizes[2]);
         plan plans[MOST_PLANS];
         const plan chosen = own_planner.choose(p);
         bool legal = false, winner_is_legal = false;

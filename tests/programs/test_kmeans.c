@@ -5,6 +5,7 @@
 
 #include "../library/check.h"
 #include "attune.h"
+#include "runtime/machine.h"
 #include "tuning.h"
 
 constexpr int MOST_ROWS = 3000;
@@ -66,7 +67,7 @@ static void expect_means(int n, int d, int k) {
 static void vary_the_screen(void) {
     attune_s_tuned.distance_vectors = between(1, 3),
     attune_s_tuned.bounded_work = (index_t[]){-100000, 8 * MOST_D, 100000}[between(0, 2)];
-    attune_s_tuned.thread_work = 1, attune_set_num_threads(between(1, 5));
+    attune_s_tuned.thread_work = 1, attune_machine.grain_seconds = 1, attune_set_num_threads(between(1, 5));
 }
 
 TEST(kmeans_is_exact_and_repeats_on_every_kind_of_data) {
@@ -78,7 +79,8 @@ TEST(kmeans_is_exact_and_repeats_on_every_kind_of_data) {
                                  : d == 1     ? 30
                                               : MOST_K);
         const attune_points points = make_points(turn % KINDS, n, d);
-        const attune_kmeans_options options = {k, turn % 2 ? 1000 : between(1, 6), between(1, 3), 0, turn, nullptr, nullptr};
+        const attune_kmeans_options options = {k,      turn % 2 ? 1000 : between(1, 6), between(1, 3), 0, turn, nullptr,
+                                               nullptr};
         trying("kind %d, %d by %d, k %d", turn % KINDS, n, d, k);
         vary_the_screen();
         CHECK(attune_kmeans(&points, &options, centres, labels, &result) == ATTUNE_OK);

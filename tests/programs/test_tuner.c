@@ -56,11 +56,13 @@ TEST(the_fit_finds_costs_from_noisy_timings_and_keeps_those_it_cannot_see) {
     for (int i = 0; i < SHAPES * PLANS; i++) {
         timing *t = &timings[i];
         t->shape = i / PLANS;
-        for (int c = 0; c < SEEN; c++) t->seconds += 1e-12 * 500 * (c + 1) * (t->work.of[c] = between(0, 1000) * (1 + t->shape));
+        for (int c = 0; c < SEEN; c++)
+            t->seconds += 1e-12 * 500 * (c + 1) * (t->work.of[c] = between(0, 1000) * (1 + t->shape));
         t->seconds *= between(0, 30) ? 1 + uniform() / 50 : 3;
     }
     CHECK(fit_costs(timings, SHAPES * PLANS, costs) < 0.05);
-    for (int c = 0; c < COSTS; c++) CHECK(c < SEEN ? fabs((double)costs[c] / (500 * (c + 1)) - 1) < 0.1 : costs[c] == (c % 2 ? 4000 : 250));
+    for (int c = 0; c < COSTS; c++)
+        CHECK(c < SEEN ? fabs((double)costs[c] / (500 * (c + 1)) - 1) < 0.1 : costs[c] == (c % 2 ? 4000 : 250));
 }
 
 TEST(a_class_draws_only_its_own_shapes) {
@@ -70,7 +72,8 @@ TEST(a_class_draws_only_its_own_shapes) {
         CHECK(count > 0);
         for (uint64_t seed = 1, i = 0; i < (uint64_t)count; i++) {
             const call a = draw_from_class(classes[i], 'd', &seed), b = draw_from_class(classes[i], 'd', &seed);
-            const measured_class x = box_around(family, (problem){.sizes = {a.m, a.n, a.k}}), y = box_around(family, (problem){.sizes = {b.m, b.n, b.k}});
+            const measured_class x = box_around(family, (problem){.sizes = {a.m, a.n, a.k}}),
+                                 y = box_around(family, (problem){.sizes = {b.m, b.n, b.k}});
             for (int d = 0; d < 3; d++) CHECK(x.least[d] == y.least[d] && x.most[d] == y.most[d]);
             CHECK(a.n >= x.least[1] && a.n <= x.most[1] && call_flops(&a) > 0);
         }

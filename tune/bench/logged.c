@@ -45,7 +45,10 @@ bool parse_call(const char *text, logged_call *parsed) {
     for (int f = 0; f < 4 && known.flag_names[f]; f++) {
         const char *name = known.flag_names[product && rows ? 1 - f : f];
         const bool transposition = *name == 't';
-        const char *letters = transposition ? (stem[0] == 'h' ? "NC" : "NTC") : *name == 's' ? "LR" : *name == 'u' ? "LU" : "NU";
+        const char *letters = transposition  ? (stem[0] == 'h' ? "NC" : "NTC")
+                              : *name == 's' ? "LR"
+                              : *name == 'u' ? "LU"
+                                             : "NU";
         shape->flags[f] = flag_of(text, name, letters, rows && *name != 'd' && !(transposition && (product || sided)));
     }
     return strchr("sdcz", shape->routine[0]) && !strchr(shape->flags, '?') && shape->m && shape->n && shape->k &&

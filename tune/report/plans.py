@@ -31,7 +31,11 @@ def family_table(record: Record) -> Html:
 def winner_table(record: Record) -> Html:
     def cells(letter: str, entry: Record) -> tuple[str, ...]:
         plan, sizes = entry["plan"], " x ".join(f"{least}-{most}" for least, most in entry["sizes"] if most > 1)
-        details = [plan["method"], *(f"{key} {plan[key]}" for key in ("height", "block") if plan[key]), *plan["options"]]
+        details = [
+            plan["method"],
+            *(f"{key} {plan[key]}" for key in ("height", "block") if plan[key]),
+            *plan["options"],
+        ]
         kind = ", ".join([entry["operation"], *entry["layout"]])
         return kind, letter, sizes, ", ".join(details), f"{entry.get('gain', 0):+.0%}"
 
@@ -42,7 +46,9 @@ def winner_table(record: Record) -> Html:
 
 def cost_table(record: Record) -> Html:
     costs = record["costs"]
-    rows = ((meaning, *(costs[p].get(name, usual) for p in PRECISION_NAMES)) for name, (usual, meaning) in COSTS.items())
+    rows = (
+        (meaning, *(costs[p].get(name, usual) for p in PRECISION_NAMES)) for name, (usual, meaning) in COSTS.items()
+    )
     return table(("Picoseconds for", *PRECISION_NAMES), rows)
 
 
@@ -50,7 +56,9 @@ def plans(record: Record) -> Html:
     if not record["search"]["classes"]:
         return Html("")
     errors = [error for error in record["search"]["fit_error"].values() if error is not None]
-    fit = f"were fitted to timings of plans, which they miss by {mean(errors):.0%}" if errors else "had no time for a fit"
+    fit = (
+        f"were fitted to timings of plans, which they miss by {mean(errors):.0%}" if errors else "had no time for a fit"
+    )
     return section(
         "The plans",
         paragraph(

@@ -30,10 +30,17 @@ def against_size(record: Record) -> Html:
     styles = {name: style for style, name in enumerate([OURS, *(rival["name"] for rival in record["rivals"])])}
     peak = [Rule("peak", record["peak_gflops"]["d"])]
 
+    def by_library(study: str, key: str, routine: str) -> list[Series]:
+        found = speeds(record, study, routine)
+        return [Series(v, [(r[key], r["gflops"]) for r in found if r["version"] == v], s) for v, s in styles.items()]
+
     def curves(routine: str) -> Html:
-        found = speeds(record, "size", routine)
-        series = [Series(v, [(r["n"], r["gflops"]) for r in found if r["version"] == v], s) for v, s in styles.items()]
+        series = by_library("size", "n", routine)
         return line_chart(ROUTINE_NAMES[routine], Axis("order n", 10), Axis("GFLOP/s"), series, peak)
+
+    def scaling(routine: str) -> Html:
+        series = by_library("threads", "threads", routine)
+        return line_chart(f"{ROUTINE_NAMES[routine]} on more threads", Axis("threads", 2), Axis("GFLOP/s"), series)
 
     def bars(routine: str) -> Html:
         found = [row for row in speeds(record, "size", routine) if row["n"] == 500]
@@ -46,7 +53,6 @@ def against_size(record: Record) -> Html:
         return [Series(routines[s], [(r[key], r["gflops"]) for r in rows], s) for s, rows in enumerate(found)]
 
     precisions = ours("size", "n", ["dgemm", "sgemm", "zgemm", "cgemm"])
-    threads = ours("threads", "threads", ["dgemm", "dpotrf", "dgetrf"])
     return section(
         "Speed against size",
         paragraph(
@@ -57,7 +63,9 @@ def against_size(record: Record) -> Html:
             line_chart("GEMM in each precision", Axis("order n", 10), Axis("GFLOP/s"), precisions),
         ),
         paragraph(losses(record)),
-        gallery(*map(bars, ROUTINE_NAMES), line_chart("Threads, n=1500", Axis("threads", 2), Axis("GFLOP/s"), threads)),
+        gallery(*map(bars, ROUTINE_NAMES)),
+        paragraph("The order is 1500 on one thread; report.csv has the others."),
+        gallery(*map(scaling, ("dgemm", "dpotrf", "dgetrf"))),
     )
 
 
