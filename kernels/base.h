@@ -9,7 +9,7 @@
 #define EXPORTED [[gnu::visibility("default")]]
 #define REPLACEABLE EXPORTED [[gnu::weak]] /* a program's own definition wins, in a static link too */
 #define INTERNAL [[gnu::visibility("hidden")]]
-#if defined UNROLLED    /* a build under the sanitizers empties it, to compile in good time */
+#if defined UNROLLED    /* the tests' own builds empty it, to compile in good time */
 #elif defined __clang__ /* given a count, it would unroll before inlining makes the bounds constant */
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else

@@ -3,9 +3,11 @@
 import platform
 import unittest
 
+from test_clients import run_numpy_and_scipy_suites
+
 from gen import host
 from gen.isa import INSTRUCTION_SETS
-from support import BUILD, CC, PROGRAMS, Build, need, new_folder, refusal, run, run_library_tests
+from support import BUILD, CC, PROGRAMS, Build, in_parallel, need, new_folder, refusal, run, run_library_tests
 from test_faults import run_fault_tests
 
 CLANG = "clang-22"
@@ -19,7 +21,7 @@ def check_back_end(isa, *options, left_out=LONG):
         need(CLANG, f"{architecture}-linux-gnu-ld", f"qemu-{architecture}")
         options += (f"CC={CLANG} --target={architecture}-linux-gnu -Wno-pass-failed", "CPPFLAGS=-DEMULATED")
         launcher = [f"qemu-{architecture}", "-L", f"/usr/{architecture}-linux-gnu"]
-    build = Build(f"--isa={isa}", "--without-lapack", *options)
+    build = Build(f"--isa={isa}", *["--without-lapack"] * bool(launcher), *options)
     build.make("check-programs")
     if not launcher and isa not in host.usable_sets(platform.machine()):
         raise unittest.SkipTest(f"compiled, but this processor lacks {isa}")
@@ -27,17 +29,20 @@ def check_back_end(isa, *options, left_out=LONG):
     return build
 
 
-def check_other_back_end(isa):
-    """The build's own instruction set has had the tests already, in full."""
-    if f'BUILT_FOR "{isa}"' not in (BUILD / "gen/instruction_sets.h").read_text():
-        check_back_end(isa, STRICT)
+def is_built_for(isa):
+    return f'BUILT_FOR "{isa}"' in (BUILD / "gen/instruction_sets.h").read_text()
 
 
 class BackEnds(unittest.TestCase):
     def test_the_other_x86_and_arm_sets(self):
+        """The build's own instruction set has had the tests already, in full."""
         for isa in ("neon", "avx2", "avx512"):
             with self.subTest(isa):
-                check_other_back_end(isa)
+                build = None if is_built_for(isa) else check_back_end(isa, STRICT)
+                # Its shorter vectors make longer sums, so its rounding differs most.
+                if build and isa == "avx2" and platform.machine() == "x86_64":
+                    build.make()
+                    run_numpy_and_scipy_suites(build.folder / "build")
 
     def test_clang_and_its_openmp(self):
         need(CLANG)
@@ -55,6 +60,14 @@ class BackEnds(unittest.TestCase):
         need(CLANG)
         flags = "CFLAGS=-O1 -DUNROLLED= -fsanitize=address,undefined -fno-sanitize-recover=all"
         check_back_end("portable", f"CC={CLANG}", flags, left_out="_large|huge_")
+
+    def test_threads_under_the_thread_sanitizer(self):
+        need(CLANG)
+        build = Build("--isa=portable", f"CC={CLANG}", "CFLAGS=-O1 -DUNROLLED= -fsanitize=thread")
+        build.make(program := "build/tests/library-d")
+        names = [name for name in run(build.folder / program).split() if "repeat" in name or "workers" in name]
+        self.assertTrue(names)
+        in_parallel(lambda name: run(build.folder / program, name, env={"ATTUNE_TEST_SLOW": "1"}), names)
 
     def test_an_older_processor_gets_a_message(self):
         need("qemu-x86_64")

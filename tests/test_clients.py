@@ -5,7 +5,7 @@ import sys
 import unittest
 
 from netlib import SYSTEM
-from support import BUILD, DEBIAN_PYTHON, SOURCE, attempt, need, need_modules, new_folder, run
+from support import BUILD, DEBIAN_PYTHON, SOURCE, attempt, in_parallel, need, need_modules, new_folder, run
 
 ATTUNE = BUILD / "bin/attune"
 LIBRARIES = str(BUILD / "lib")
@@ -17,9 +17,16 @@ def logged(*command, **options):
     return done
 
 
-def pytest(*arguments):
-    command = ATTUNE, "run", DEBIAN_PYTHON, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", "--pyargs"
-    return run(*command, *arguments, cwd=new_folder())
+def run_numpy_and_scipy_suites(build_folder):
+    need_modules("numpy", "scipy")
+    command = build_folder / "bin/attune", "run", DEBIAN_PYTHON, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"
+    suites = [
+        ("scipy.linalg", "-m", "not slow"),
+        ("numpy.linalg", "-m", "not slow", "-k", "not xerbla_override"),
+        ("numpy.core.tests.test_multiarray", "-k", "Matmul or Dot or Inner or Vdot"),
+    ]
+    for output in in_parallel(lambda suite: run(*command, "--pyargs", *suite, cwd=new_folder()), suites):
+        assert " passed" in output, output
 
 
 class Command(unittest.TestCase):
@@ -49,14 +56,8 @@ class NumPy(unittest.TestCase):
         self.assertRegex(log, r"attune: dgemm transa=N transb=N m=5 n=3 k=5 .* layout=R \d+\.\d{3} us")
         self.assertRegex(log, "attune: dpotrf uplo=L n=5(.|\n)*attune: dgesv n=5 nrhs=5")
 
-    def test_numpys_own_tests(self):
-        need_modules("numpy")
-        self.assertIn(" passed", pytest("numpy.linalg", "-m", "not slow", "-k", "not xerbla_override"))
-        self.assertIn(" passed", pytest("numpy.core.tests.test_multiarray", "-k", "Matmul or Dot or Inner or Vdot"))
-
-    def test_scipys_own_tests(self):
-        need_modules("scipy")
-        self.assertIn(" passed", pytest("scipy.linalg", "-m", "not slow"))
+    def test_numpys_and_scipys_own_tests(self):
+        run_numpy_and_scipy_suites(BUILD)
 
 
 class R(unittest.TestCase):

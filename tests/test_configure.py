@@ -66,7 +66,7 @@ def copied_tree():
     """Built in the tree, with no configure first, under a path with a space."""
     tree = new_folder() / "my attune"
     shutil.copytree(SOURCE, tree, ignore=shutil.ignore_patterns("build", "results", "config.*", ".*"))
-    run("make", "-j4", cwd=tree, env={"CFLAGS": "-Og"})
+    run("make", "-j4", cwd=tree, env={"CFLAGS": "-O0 -DUNROLLED="})
     return tree
 
 

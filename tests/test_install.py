@@ -23,7 +23,7 @@ def installed():
         ["clone", "-q", work.as_uri(), "clone"],
     ):
         run("git", *command, cwd=work)
-    run("./configure", f"--prefix={prefix}", "--isa=portable", "CFLAGS=-O1", cwd=work / "clone")
+    run("./configure", f"--prefix={prefix}", "--isa=portable", "CFLAGS=-O1 -DUNROLLED=", cwd=work / "clone")
     run("make", f"-j{CORES}", "install", cwd=work / "clone")
     shutil.rmtree(work)
     return prefix

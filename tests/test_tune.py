@@ -13,7 +13,7 @@ import unittest
 
 from support import ENVIRONMENT, PROGRAMS, Build, attempt, new_folder, refusal, run, source_link
 
-LEAN = "CFLAGS=-O1", "--without-lapack", "--without-mpi"
+LEAN = "CFLAGS=-O1 -DUNROLLED=", "--without-lapack", "--without-mpi"
 SHORT = "BUDGET=16"
 
 

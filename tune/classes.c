@@ -93,7 +93,7 @@ static int cheapest_first(const void *a, const void *b, void *precision) {
 }
 
 static int step_count(int family) {
-    int steps = 0;
+    int steps = 1;
     while (families[family].edges[steps]) steps++;
     return steps;
 }

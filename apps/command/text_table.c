@@ -99,10 +99,11 @@ table parse_text_table(input_file in, const table_options *options) {
                  in.name, (long long)empty_record);
         if (t.points.rows == room && !(values = reallocarray(values, room += room / 2 + 16, d * sizeof *values)))
             fail("there is not enough memory for %s", in.name);
+        // NOLINTBEGIN(clang-analyzer-core.*): allocated with the first row
         read_row(&t, &layout, &r, options->decimal, &seen, values + t.points.rows * d);
-        // NOLINTNEXTLINE(clang-analyzer-core.*): allocated with the first row
         seen.counts_rows = seen.counts_rows && (values[0] == 0 || values[0] == 1) &&
                            values[t.points.rows * d] == values[0] + (double)t.points.rows;
+        // NOLINTEND(clang-analyzer-core.*)
         t.points.rows++;
     }
     if (t.points.rows == 0) fail("%s has no rows of numbers", in.name);

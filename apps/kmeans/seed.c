@@ -42,6 +42,7 @@ static double admit(clustering *c, const double *centre, int32_t bit) {
 static index_t pick(const double *weights, index_t count, double *target) {
     index_t picked = 0;
     double before = 0, start = 0;
+    // NOLINTNEXTLINE(bugprone-float-loop-counter): i is the counter
     for (index_t i = 0; i < count && before <= *target; before += weights[i++])
         if (weights[i] > 0) picked = i, start = before;
     *target -= start;

@@ -24,14 +24,12 @@ static operand test_matrix(int rows, int columns, structure form, char uplo, boo
 }
 
 static void expect_cholesky_factor(const operand *a) {
-    const char op = a->uplo == 'L' ? 'N' : 'C';
-    for (int j = 0; j < a->rows; j++)
-        for (int i = j; i < a->rows; i++) {
-            wide total = widened(0);
-            for (int p = 0; p <= j; p++)
-                total = wide_sum(total, wide_product(new_value(a, op, i, p), wide_conjugate(new_value(a, op, j, p))));
-            expect_near(total, old_value(a, 'N', i, j), j);
-        }
+    const bool lower = a->uplo == 'L';
+    const int n = a->rows;
+    FACTORS f =
+        gather_factors((term){a, lower ? 'N' : 'C', new_value}, (term){a, lower ? 'C' : 'N', new_value}, n, n, n);
+    for (int j = 0; j < n; j++)
+        for (int i = j; i < n; i++) expect_near(entry_of(&f, i, j, j + 1), old_value(a, 'N', i, j), j);
     expect_real_diagonal(a), expect_padding_unchanged(a);
 }
 
@@ -58,26 +56,25 @@ void getrf_case(int m, int n, int k) {
         const int held = source[i];
         source[i] = source[pivots[i] - 1], source[pivots[i] - 1] = held;
     }
+    FACTORS f = gather_factors((term){&a, 'N', new_value}, (term){&a, 'N', new_value}, m, n, steps);
     for (int j = 0; j < n; j++)
         for (int i = 0; i < m; i++) {
             CHECK(i <= j || size_of(*slot(&a, i, j)) <= PARTS * (1 + 4 * EPSILON));
-            wide total = i <= j ? new_value(&a, 'N', i, j) : widened(0);
-            for (int p = 0; p < min(i, j + 1); p++)
-                total = wide_sum(total, wide_product(new_value(&a, 'N', i, p), new_value(&a, 'N', p, j)));
-            expect_near(total, old_value(&a, 'N', source[i], j), steps);
+            const wide own = i <= j ? new_value(&a, 'N', i, j) : widened(0);
+            expect_near(wide_sum(own, entry_of(&f, i, j, (int)min(i, j + 1))), old_value(&a, 'N', source[i], j), steps);
         }
     expect_padding_unchanged(&a);
 }
 
 /* The residual of op(A) X = B, in norm, since pivoting promises no more. With no B, X is an inverse. */
 static void expect_small_residual(term a, term x, const operand *b) {
-    const int n = a.matrix->rows;
-    for (int j = 0; j < (b ? b->columns : n); j++) {
+    const int n = a.matrix->rows, columns = b ? b->columns : n;
+    FACTORS f = gather_factors(a, x, n, columns, n);
+    for (int j = 0; j < columns; j++) {
         wide_real worst = 0, scale = 0;
         for (int i = 0; i < n; i++) {
-            wide total = wide_product(widened(-1), b ? old_value(b, 'N', i, j) : widened(i == j));
-            for (int p = 0; p < n; p++)
-                total = wide_sum(total, wide_product(a.value(a.matrix, a.op, i, p), x.value(x.matrix, x.op, p, j)));
+            const wide wanted = b ? old_value(b, 'N', i, j) : widened(i == j);
+            const wide total = wide_sum(wide_product(widened(-1), wanted), entry_of(&f, i, j, n));
             const wide_real error = wide_absolute(total.re) + wide_absolute(total.im);
             worst = error <= worst ? worst : error, scale = total.size > scale ? total.size : scale;
             CHECK(error == error);

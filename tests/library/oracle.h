@@ -10,6 +10,18 @@ typedef struct {
 
 static inline term old(const operand *matrix, char op) { return (term){matrix, op, old_value}; }
 
+/* Copies of A's rows and B's columns, for an m by n product. */
+typedef struct {
+    scalar *rows, *columns;
+    int k;
+} factors;
+
+factors gather_factors(term a, term b, int m, int n, int k);
+void free_factors(const factors *f);
+#define FACTORS [[gnu::cleanup(free_factors)]] const factors
+
+wide entry_of(const factors *f, int i, int j, int terms); /* the first so many terms of that element */
+
 /* alpha A B, for an inner size k. */
 typedef struct {
     scalar alpha;

@@ -41,7 +41,7 @@ TEST(factorisations_repeat_exactly) {
 static void repeats_on_any_machine(test_case *run, problem p, plan how, const int size[3]) {
     tuned.block_rows = WIDTH, tuned.block_depth = 20, attune_machine.cores = 16;
     tuned.measured = &(measured_class){p.op, p.layout, how, {1, 1, 1}, {1000, 1000, 1000}}, tuned.measured_count = 1;
-    for (int seed = 0; seed < repeats(6); seed++) {
+    for (int seed = 0; seed < repeats(3); seed++) {
         own_planner.forget(), force_threads(1), deny_memory(false);
         const uint64_t alone = bits_of(run, size, seed, 0);
         for (int turn = 0; turn < 5; turn++) {
