@@ -9,7 +9,8 @@ INLINE view block_of(const scalar *a, index_t leading, index_t rows, index_t col
 
 /* C += alpha A B */
 INLINE void multiply_block(scalar alpha, view a, view b, view c, part stored) {
-    tile_job job = job_of(a, b, c, alpha, 1, stored);
+    tile_job job;
+    start_job(&job, a, b, c, alpha, 1, stored);
     sweep_in_place(&job, a, b, c, TALLEST, 0);
 }
 
@@ -17,7 +18,8 @@ INLINE void multiply_block(scalar alpha, view a, view b, view c, part stored) {
 INLINE void solve_block(view t, view x) {
     scalar reciprocals[BLOCK];
     for (index_t j = 0; j < t.rows; j++) reciprocals[j] = reciprocal(*element(t, j, j));
-    tile_job job = job_of(x, t, x, 1, 1, WHOLE);
+    tile_job job;
+    start_job(&job, x, t, x, 1, 1, WHOLE);
     for (index_t i = 0; i < x.rows; i += TALLEST * WIDTH)
         solve_columns(&job, rows_from(x, i, TALLEST * WIDTH), t, (span){0, x.columns}, reciprocals);
 }

@@ -13,7 +13,7 @@
 static const int coarse[] = {1, 4, 8, 16, 32, 128, 512, 4096, 0},
                  middling[] = {1, 4, 8, 16, 32, 64, 128, 256, 512, 2048, 0},
                  fine[] = {1, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 0},
-                 long_vectors[] = {16384, 65536, 0};
+                 long_vectors[] = {16384, 65536, 1 << 18, 1 << 20, 0};
 
 /* Flags are alternatives. A ? is either triangle, which the planner does not tell apart. */
 static const struct {

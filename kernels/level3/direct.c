@@ -5,7 +5,8 @@
 #include "totals.h"
 
 INLINE void run_in_place(const product *p, view a, view b, view c, index_t height) {
-    tile_job job = job_of(a, b, c, p->alpha, p->beta, p->stored);
+    tile_job job;
+    start_job(&job, a, b, c, p->alpha, p->beta, p->stored);
     sweep_in_place(&job, a, b, c, height, p->diagonal_row);
 }
 
@@ -42,7 +43,8 @@ void multiply_direct_dots(const product *p, plan) {
 void multiply_in_split_tiles(const product *p) {
     const index_t m = p->c.rows, n = p->c.columns, tile_rows = split_height(n) * WIDTH;
     const index_t run = SINGLE ? 2 * LONGEST_CHAIN : p->a.columns; /* the tile has two chains or more */
-    tile_job job = job_of(p->a, p->b, p->c, p->alpha, p->beta, p->stored);
+    tile_job job;
+    start_job(&job, p->a, p->b, p->c, p->alpha, p->beta, p->stored);
     for (index_t k = 0; k < p->a.columns; k += run, job.beta = 1)
         for (index_t i = 0, rows; i < m; i += rows) {
             rows = m - i <= tile_rows || m - i >= tile_rows + WIDTH || tile_rows == WIDTH ? min(tile_rows, m - i)

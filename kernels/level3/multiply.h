@@ -12,7 +12,9 @@ INTERNAL void subtract_product_of(const view *a, const view *b, const view *c, p
     TYPED(subtract_product_of);
 
 INLINE bool are_tiny(index_t m, index_t n, index_t k) {
-    return ((uint64_t)(m - 1) | (uint64_t)(n - 1) | (uint64_t)(k - 1)) < TINY;
+    if (((uint64_t)(m - 1) | (uint64_t)(n - 1) | (uint64_t)(k - 1)) >= TINY) return false;
+    if (m < 1 || m > TINY || n < 1 || n > TINY || k < 1 || k > TINY) unreachable(); /* spares the planner's branches */
+    return true;
 }
 
 INLINE unsigned layout_of_operands(view a, view b) {
@@ -27,9 +29,14 @@ INLINE void multiply(product p) {
     if (are_tiny(c.rows, c.columns, a.columns) && p.alpha != 0) {
         how = plan_for(OP_PRODUCT, layout_of_operands(a, b) | (whole ? 0 : IS_TRIANGLE), whole ? c.rows : 1, c.columns,
                        a.columns);
-        if (how.way == DIRECT && whole && a.down == 1 && c.rows <= how.height * WIDTH) {
-            tile_job job = job_of(a, b, c, p.alpha, p.beta, WHOLE);
-            return sweep_across(&job, a.at, b.at, c);
+        const bool one_row = how.way == DIRECT && a.down == 1 && c.rows <= how.height * WIDTH;
+        const index_t height = vectors_for(c.rows) - 1;
+        if (one_row && (whole || c.columns <= diagonal_tiles.widest[height])) {
+            tile_job job;
+            start_job(&job, a, b, c, p.alpha, p.beta, kept ? p.stored : flipped(p.stored));
+            if (whole) return sweep_across(&job, a.at, b.at, c);
+            job.diagonal_row = kept ? p.diagonal_row : -p.diagonal_row;
+            return diagonal_tiles.shapes[height][c.columns - 1](&job, a.at, b.at, c.at, c.rows);
         }
     }
     product_methods[how.way](&(product){a, b, c, p.alpha, p.beta, kept ? p.stored : flipped(p.stored),

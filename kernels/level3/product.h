@@ -30,14 +30,12 @@ INLINE double work_of(index_t m, index_t n, index_t k) {
     return ((double)m * (double)n * ((double)k * PARTS + 4) + 4 * (double)k * (double)(m + n)) / WIDTH;
 }
 
-/* For operands that the tiles read where they lie. */
-INLINE tile_job job_of(view a, view b, view c, scalar alpha, scalar beta, part stored) {
-    tile_job job;
-    job.depth = a.columns, job.a_step = a.across, job.more = job.c_ahead = 0;
-    job.b_step = b.down, job.b_next = b.across, job.c_next = c.across;
-    job.alpha = alpha, job.beta = beta;
-    job.conjugate_a = a.conjugated, job.conjugate_b = b.conjugated, job.stored = stored;
-    return job;
+/* For operands that the tiles read where they lie. A job that was returned would have its other fields cleared. */
+INLINE void start_job(tile_job *job, view a, view b, view c, scalar alpha, scalar beta, part stored) {
+    job->depth = a.columns, job->a_step = a.across, job->more = job->c_ahead = 0;
+    job->b_step = b.down, job->b_next = b.across, job->c_next = c.across;
+    job->alpha = alpha, job->beta = beta, job->stored = stored;
+    job->conjugate_a = PARTS == 2 && a.conjugated, job->conjugate_b = PARTS == 2 && b.conjugated;
 }
 
 constexpr int DIRECT_SCALARS = 1024; /* that a direct plan may copy to the stack */

@@ -44,7 +44,8 @@ INLINE void sweep(const product *p, panels a, panels b, view c, tiling t, index_
                   index_t diagonal_row, region next_block) {
     const view left = {(scalar *)a.at, c.rows, depth, 1, t.dots ? a.down : a.across, p->a.conjugated};
     const view right = {(scalar *)b.at, depth, c.columns, b.across, b.down, p->b.conjugated};
-    tile_job job = job_of(left, right, c, p->alpha, beta, p->stored);
+    tile_job job;
+    start_job(&job, left, right, c, p->alpha, beta, p->stored);
     const bool plain = !t.dots && !t.whole && !next_block.runs;
     /* The next column of tiles, or in a stream a few tiles down. */
     if (t.fetches_c)

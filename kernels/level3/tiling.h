@@ -37,12 +37,11 @@ INLINE index_t times_in(index_t whole, index_t piece) {
 
 /* One row of tiles, with B in place. */
 INLINE void sweep_across(tile_job *job, const scalar *a, const scalar *b, view c) {
-    const index_t widest = product_tiles.widest[vectors_for(c.rows) - 1], count = times_in(c.columns, widest),
-                  j = count * widest;
-    if (count) {
-        job->more = count - 1, job->a_move = 0, job->b_move = widest * job->b_next, job->c_move = widest * c.across;
-        product_tile(c.rows, widest)(job, a, b, c.at, c.rows);
-    }
+    const index_t widest = product_tiles.widest[vectors_for(c.rows) - 1];
+    if (c.columns <= widest) return product_tile(c.rows, c.columns)(job, a, b, c.at, c.rows);
+    const index_t count = times_in(c.columns, widest), j = count * widest;
+    job->more = count - 1, job->a_move = 0, job->b_move = widest * job->b_next, job->c_move = widest * c.across;
+    product_tile(c.rows, widest)(job, a, b, c.at, c.rows);
     job->more = 0;
     if (j < c.columns) product_tile(c.rows, c.columns - j)(job, a, b + j * job->b_next, element(c, 0, j), c.rows);
 }

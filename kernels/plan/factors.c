@@ -58,9 +58,10 @@ static void count_cholesky(counting c) {
     const double w = (double)width, panels = order / w;
     count_strips(repeated_count(c, panels), width, layout, false);
     count_part(repeated_count(c, panels - 1), OP_TRIANGULAR, solve, order / 2, w, 1);
-    /* The updates of a side that does their mean work. */
-    const double side = order / 2, work = (order * order * order - 1.5 * order * order * w + 0.5 * order * w * w) / 6;
-    count_part(repeated_count(c, work / (side * side * w)), OP_PRODUCT, update | IS_ONE_RUN, side, side, w);
+    /* The updates of a triangle that does their mean work. Each is cut in two by the next panel. */
+    const double side = order / 2, work = (order * order * order - 1.5 * order * order * w + 0.5 * order * w * w) / 3;
+    count_part(repeated_count(c, work / (side * side * w)), OP_PRODUCT, update | IS_TRIANGLE, 1, side, w);
+    count_copy(repeated_count(c, panels), n / 2, width, by_rows), pay(c, COST_BLOCKED_CALL, 4 * panels);
 }
 
 static void list_lu(problem p, plan_list *list) {
@@ -102,12 +103,14 @@ static void count_lu(counting c) {
                   steps = min(rows, columns);
     const double m = (double)rows, n = (double)columns, s = (double)steps;
     if (c.how.way == SCALAR_CODE)
-        return pay(c, COST_SCALAR_STEP, 1.5 * n), pay(c, COST_SCALAR_UPDATE, n * n * (n * PARTS * PARTS / 3 + 3));
+        return pay(c, COST_SCALAR_STEP, 1.5 * n), pay(c, COST_SWAP, n * n),
+               pay(c, COST_SCALAR_UPDATE, n * n * (n * PARTS * PARTS / 3 + 3));
     if (!c.how.block) return count_panel(c, rows, steps, c.how.way == IN_REGISTERS), count_update(c, m, n - s, s, 0);
     const index_t width = min(steps, c.how.block * BLOCK_UNIT);
     const double w = (double)width, panels = s / w, pairs = panels * (n / w - (panels + 1) / 2);
     count_panel(repeated_count(c, panels), max(width, rows - (steps - width) / 2), width, true);
     pay(c, COST_SWAP, s * (s - w) / 2);
+    pay(c, COST_BLOCKED_CALL, panels), pay(c, COST_BLOCK, pairs);
     const double mean_rows = m - (s - w) / 3;
     if (c.how.way == TASK_GRAPH) return count_update(repeated_count(c, pairs * w / (n / 2)), mean_rows, n / 2, w, 0);
     count_update(repeated_count(c, pairs), mean_rows, w, w, IS_B_BY_ROWS);

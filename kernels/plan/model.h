@@ -47,7 +47,8 @@ INTERNAL void count_copy(counting c, index_t rows, index_t columns, bool transpo
 
 /* How much of an operand of so many scalars lies beyond a cache, from 0 to 1. */
 INLINE double beyond(double scalars, double cache_scalars) {
-    return scalars <= cache_scalars / 2 ? 0 : scalars >= 3 * cache_scalars / 2 ? 1 : scalars / cache_scalars - 0.5;
+    const double part = scalars / cache_scalars - 0.75;
+    return part < 0 ? 0 : part > 1 ? 1 : part;
 }
 
 INLINE double beyond_first(double scalars) { return beyond(scalars, FIRST_CACHE_SCALARS); }

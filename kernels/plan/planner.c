@@ -18,7 +18,7 @@ static const operation_model *const models[OPERATIONS] = {
 };
 
 static index_t end_of_step(unsigned step) {
-    if (step >= 24) return (index_t[]){16384, 65536, 1 << 20}[step - 24];
+    if (step >= 24) return (index_t)1 << (2 * step - 34);
     return step < 4 ? step + 1 : (index_t)(3 + step % 2) << (step / 2 - 1);
 }
 
