@@ -157,7 +157,11 @@ INSTRUCTION_SETS = {
             fused=("return _mm512_fmadd_{x}(a, b, c);",),
             register="v",
             fused_negated=("return _mm512_fnmadd_{x}(a, b, c);",),
-            load_part=("return _mm512_maskz_loadu_{x}(keep, p);",),
+            load_part=(
+                "vector v = _mm512_maskz_loadu_{x}(keep, p);",
+                '__asm__("" : "+v"(v)); /* clang 22 drops the mask where every use has the same one */',
+                "return v;",
+            ),
             store_part=("_mm512_mask_storeu_{x}(p, keep, v);",),
             # A whole vector's reach crosses a cache line, and overlaps its neighbours, even where it is masked off.
             load_few=(

@@ -44,7 +44,7 @@ static double threads_that_pay(double grains, bool lone) {
 }
 
 team attune_team_for(double grains) {
-    const int allowed = attune_threads_for_a_call();
+    const int allowed = attune_workers_are_held() ? 1 : attune_threads_for_a_call();
     if (allowed == 1) return (team){.threads = 1, .grains = grains};
     const double time = now(), resting_at = grains < GRAINS_IN_MANY_TIME_SLICES ? time : INFINITY;
     const int at_hand = attune_threads_at_hand(allowed, resting_at);

@@ -77,8 +77,6 @@ static void accept_offer(mailbox *box, core_watch *watch) {
 
 static void *worker_main(void *argument) {
     mailbox *box = argument;
-    const cpu_mask allowed = attune_allowed_cpus();
-    sched_setaffinity(0, sizeof allowed, allowed.sets);
     pthread_setname_np(pthread_self(), "attune");
     const float_mode own = get_float_mode();
     jmp_buf escape;
@@ -96,7 +94,8 @@ void attune_leave_if_abandoned(void) {
 
 /* ---- The caller's side */
 
-/* Workers block every signal, so the program's handlers run on its own threads. */
+/* Workers block every signal, so the program's handlers run on its own threads. They never ask OpenMP anything, since
+ * it would then count them as its own. */
 static bool start_worker(shared_state *s) {
     sigset_t all, before;
     sigfillset(&all);
@@ -104,7 +103,8 @@ static bool start_worker(shared_state *s) {
     mailbox *box = &s->workers[s->started];
     box->state = IDLE;
     const bool started = pthread_create(&box->thread, nullptr, worker_main, box) == 0;
-    s->started += started;
+    const cpu_mask allowed = attune_allowed_cpus();
+    if (started) pthread_setaffinity_np(box->thread, sizeof allowed, allowed.sets), s->started++;
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
     return started;
 }
@@ -131,11 +131,11 @@ static void forget_workers(void) {
 
 int attune_threads_at_hand(int wanted, double time) {
     const shared_state *s = attune_shared();
-    if (atomic_load_explicit(&s->holder, memory_order_relaxed)) return 1;
     for (int w = 0, started = s->started; w < started; w++) wanted -= s->rests_until[w] > time;
     return (int)max(1, wanted);
 }
 
+bool attune_workers_are_held(void) { return atomic_load_explicit(&attune_shared()->holder, memory_order_relaxed); }
 int attune_workers_started(void) { return attune_shared()->started; }
 bool attune_workers_are_awake(void) { return attune_shared()->workers[0].state != ASLEEP; }
 

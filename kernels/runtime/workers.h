@@ -13,6 +13,7 @@ typedef void team_work(void *context, int member);
 /* A worker that had to share its core rests for a while, and `time` leaves out those that are resting then. */
 INTERNAL void attune_run_team(int threads, double time, team_work *work, void *context);
 INTERNAL int attune_threads_at_hand(int wanted, double time);
+INTERNAL bool attune_workers_are_held(void);
 INTERNAL bool attune_workers_are_awake(void);
 INTERNAL int attune_workers_started(void);
 
