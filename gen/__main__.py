@@ -12,6 +12,7 @@ from typing import Any
 from . import (
     distance,
     entry_points,
+    fronts,
     harness,
     headers,
     host,
@@ -51,6 +52,7 @@ def write_sources(args: argparse.Namespace) -> None:
     )
     replace_file(args.out / "gen/settings.h", settings.settings_header())
     replace_file(args.out / "gen/signatures.c", harness.harness_source())
+    replace_file(args.out / "gen/archive_edits", fronts.archive_edits(LAPACK_ROUTINES))
     replace_file(args.out / "gen/plans.h", plans.plans_header())
     replace_file(args.out / "gen/instruction_sets.h", vectors.features_header(args.isa, args.architecture))
     for letter, target in targets(args).items():
@@ -60,6 +62,8 @@ def write_sources(args: argparse.Namespace) -> None:
         replace_file(
             folder / "lapack_entry_points.c", entry_points.entry_points_source(target.precision, LAPACK_ROUTINES)
         )
+        replace_file(folder / "reference.h", fronts.reference_header(target.precision))
+        replace_file(folder / "fronts.c", fronts.fronts_source(target.precision))
         for kind in tiles.KINDS:
             replace_file(folder / f"{kind}_tiles.c", tiles.family_source(target, kind))
 

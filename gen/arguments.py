@@ -7,7 +7,7 @@ FLAGS = {"transposition": "CBLAS_TRANSPOSE", "part": "CBLAS_UPLO", "side": "CBLA
 
 class Argument(NamedTuple):
     name: str
-    type: str  # a key of FLAGS, index, scalar or real; or an array of one, as "const scalar *"
+    type: str  # a key of FLAGS, letter, index, scalar or real; or an array of one, as "const scalar *"
     bad: str = ""  # the C condition under which it is refused
     binding: str = ""  # a C declaration for the call, made once all arguments have passed; views are in capitals
     extent: tuple[str, str] = ("", "")  # an array's stored rows and columns
@@ -79,6 +79,7 @@ class Routine(NamedTuple):
     returns: str = "void"  # or scalar, real, float, double, position (which CBLAS counts from 0) or LAPACK's info
     level: int = 3
     interfaces: tuple[str, ...] = ("fortran", "cblas")
+    declines: bool = False  # it may leave a call to the reference's routine, and has no 64-bit twin
 
 
 def prefixed(stem: str, letters: str = "sdcz") -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Writes the entry points. Each routine has one check and one body; a entry only decodes and delivers."""
+"""Writes the entry points. Each routine has one check and one body; an entry point only decodes and delivers."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ RESULTS = {"position": "index_t", "info": "index_t"}
 
 def inner_parameters(routine: Routine, used: bool = True) -> list[str]:
     def spell(kind: str, name: str) -> str:
-        kind = "integers" if "index *" in kind else kind.replace("index", "index_t")
+        kind = "integers" if "index *" in kind else kind.replace("index", "index_t").replace("letter", "char")
         return declaration(kind, name) + ("" if used else " [[maybe_unused]]")
 
     return [spell("bool", "row_major"), *(spell(a.type, a.name) for a in routine.arguments)]
@@ -32,9 +32,9 @@ def add_body(code: Code, routine: Routine, name: str) -> None:
     with code.block(""):
         code.add(*(a.binding for a in routine.arguments if a.binding), f"{'return ' * gives}{routine.call};")
 
-    shown = [a for a in routine.arguments if a.type in FLAGS or a.type == "index"]
-    layout = "".join(f" {a.name}=%{'c' if a.type in FLAGS else 'lld'}" for a in shown)
-    values = [f"{a.type}_letter({a.name})" if a.type in FLAGS else f"(long long){a.name}" for a in shown]
+    shown = [a for a in routine.arguments if a.type in (*FLAGS, "letter", "index")]
+    layout = "".join(f" {a.name}=%{'lld' if a.type == 'index' else 'c'}" for a in shown)
+    values = [f"(long long){a.name}" if a.type == "index" else f"{a.type}_letter({a.name})" for a in shown]
     code.listed(f"COLD static {result} logged_{name}(", inner_parameters(routine), ")")
     with code.block(""):
         code.add("const double began = attune_call_begins();")
@@ -64,6 +64,15 @@ def add_entry_point(code: Code, routine: Routine, name: str, entry: EntryPoint) 
             add_refusal(code, name, entry, arguments)
         call = f"(watching() ? logged_{name}({arguments})\n: run_{name}({arguments}))"
         code.flow((f"{call};" if routine.returns == "void" else entry.delivery.format(call)).split("\n"), "    ")
+
+
+def add_routine(code: Code, routine: Routine, precision: Precision) -> None:
+    name = routine.names[precision.letter]
+    if routine.level > 1:
+        add_check(code, routine, name)
+    add_body(code, routine, name)
+    for entry in entry_points_of(routine, precision):
+        add_entry_point(code, routine, name, entry)
 
 
 def add_grouped_gemm(code: Code, precision: Precision, width: Width) -> None:
@@ -113,11 +122,7 @@ def entry_points_source(precision: Precision, routines: Sequence[Routine]) -> st
         if not (name := routine.names.get(precision.letter)):
             continue
         code.add("", f"/* ---- {name} */")
-        if routine.level > 1:
-            add_check(code, routine, name)
-        add_body(code, routine, name)
-        for entry in entry_points_of(routine, precision):
-            add_entry_point(code, routine, name, entry)
+        add_routine(code, routine, precision)
         if routine is GEMM:
             add_group_body(code, name)
             for width in WIDTHS:

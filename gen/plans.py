@@ -18,6 +18,10 @@ OPERATIONS = {
     "triangular_vector": "trsv, as the order",
     "outer_product": "ger and its symmetric forms, as rows and columns",
     "vector_pass": "level 1, as the length",
+    "reflection": "ormqr and its relatives, as rows, columns and reflectors; orgqr writes",
+    "qr": "geqrf and gelqf, as rows and columns",
+    "band": "gbtrf, as the diagonals from the main one down, and up; pbtrf is a triangle",
+    "spectrum": "divide and conquer, as the order; for eigenvalues it is square, and for vectors it writes",
 }
 
 # The tuner measures each combination of the first kind. The model alone allows for the second.
@@ -100,6 +104,7 @@ COSTS = {
     "sweep_vector": (350, "a vector of a matrix in level 2"),
     "sweep_sums": (100, "updating a vector of sums there"),
     "sweep_group": (1800, "starting a group of columns there"),
+    "reflected_vector": (450, "a vector that meets one reflector"),
     "square": (450, "a vector of a small symmetric matrix"),
 }
 MOST_COST = 10**9

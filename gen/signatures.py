@@ -42,7 +42,7 @@ def declaration(kind: str, name: str) -> str:
 def fortran_parameter(argument: Argument, precision: Precision, width: Width) -> tuple[str, str]:
     """The declaration, and the expression that decodes it."""
     name, kind = argument.name, argument.type
-    if kind in FLAGS:
+    if kind in FLAGS or kind == "letter":
         return f"const char *{name}", f"{kind}_from_letter({name})"
     if kind.endswith("*"):
         return c_type(kind, precision, width) + name, f"INTEGERS({name})" if "index" in kind else name

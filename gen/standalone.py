@@ -102,7 +102,9 @@ def standalone_source(target: Target, routine: str, block: int, order_text: str,
         f" * - Compile as C23 with GCC or Clang for {isa.name}, with -O2{flags}", " *   and never with -ffast-math. */"
     )
     code.add(f"#define PRECISION_{precision.letter}", f"enum {{ BLOCK = {block} }};", '#include "reciprocal.h"')
-    unused = [f"static const tile_family {kind}_tiles;" for kind in ("diagonal", "solve") if kind not in kernel.kinds]
+    unused = [
+        f"static const tile_family {kind}_tiles;" for kind in ("diagonal", "solve", "split") if kind not in kernel.kinds
+    ]
     code.add(
         *(tiles.family_source(target, kind) for kind in kernel.kinds), *unused, (HERE / "standalone.h").read_text()
     )

@@ -1,11 +1,12 @@
-/* Reference LAPACK runs QR and its relatives unblocked up to order 128, because a blocked step costs most BLAS
- * libraries much to start. On this one it pays sooner. make/lapack.mk sends the reference's queries here. */
-#include <stddef.h>
+/* The reference's reductions work in blocks until little is left, and hand that to routines that are ours. This tells
+ * them how much ours can take. make/lapack.mk sends their queries here. */
+#include <math.h>
 #include <strings.h>
 
+#include "runtime/scratch.h"
+
 constexpr int ASKS_FOR_CROSSOVER = 3;
-constexpr int REFERENCE_CROSSOVER = 128;
-constexpr int OWN_CROSSOVER = 48;
+constexpr int LEAST_CROSSOVER = 32;
 
 typedef int query(const int *, const char *, const char *, const int *, const int *, const int *, const int *, size_t,
                   size_t);
@@ -14,11 +15,13 @@ query __real_ilaenv_, __wrap_ilaenv_; // NOLINT(bugprone-reserved-identifier)
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 int __wrap_ilaenv_(const int *asks, const char *name, const char *options, const int *n1, const int *n2, const int *n3,
                    const int *n4, size_t name_length, size_t options_length) {
-    static const char family[][6] = {"geqrf", "gelqf", "geqlf", "gerqf", "orgqr", "orglq",
-                                     "orgql", "orgrq", "ungqr", "unglq", "ungql", "ungrq"};
     const int answer = __real_ilaenv_(asks, name, options, n1, n2, n3, n4, name_length, options_length);
-    if (*asks != ASKS_FOR_CROSSOVER || answer != REFERENCE_CROSSOVER || name_length < 6) return answer;
-    for (size_t i = 0; i < sizeof family / sizeof *family; i++)
-        if (strncasecmp(name + 1, family[i], 5) == 0) return OWN_CROSSOVER;
-    return answer;
+    if (*asks != ASKS_FOR_CROSSOVER || answer < LEAST_CROSSOVER || name_length < 6) return answer;
+    const int letter = *name | 0x20, size = letter == 's' ? 4 : letter == 'z' ? 16 : 8, padding = 2 * CACHE_LINE / size;
+    const double room = 0.9 * RESERVE_BYTES / size;
+    double excess = padding; /* of rows over columns */
+    if (strncasecmp(name + 1, "gehrd", 5) == 0) return (int)fmax(LEAST_CROSSOVER, room / (*n3 + padding) - (*n1 - *n3));
+    if (strncasecmp(name + 1, "gebrd", 5) == 0) excess += fabs((double)*n1 - *n2);
+    else if (strncasecmp(name + 3, "trd", 3) != 0) return answer;
+    return (int)fmax(LEAST_CROSSOVER, (sqrt(excess * excess + 4 * room) - excess) / 2);
 }

@@ -20,10 +20,12 @@
 #if defined PRECISION_s || defined PRECISION_c
 typedef float real;
 #define REAL_MIN FLT_MIN
+#define REAL_EPSILON FLT_EPSILON
 #define REAL_FUNCTION(name) __builtin_##name##f
 #else
 typedef double real;
 #define REAL_MIN DBL_MIN
+#define REAL_EPSILON DBL_EPSILON
 #define REAL_FUNCTION(name) __builtin_##name
 #endif
 

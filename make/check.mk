@@ -8,9 +8,11 @@ build/gen/interfaces.stamp: $(srcdir)/tests/interfaces.py $(GENERATOR)
 $(call each_precision,build/gen,interfaces,.h): build/gen/interfaces.stamp ;
 $(call each_precision,build/obj/tests/library,$(LIBRARY_TESTS),.o): | build/gen/interfaces.stamp
 
-# These link the library's own objects, so that they can force its settings.
-build/tests/library-%: $(foreach name,$(LIBRARY_TESTS),build/obj/tests/library/%/$(name).o) \
-    build/obj/tests/library/check.o $(CORE_OBJECTS) $(TUNED_OBJECTS)
+# These link the library's own objects, so that they can force its settings. Each takes only its own precisions.
+ALL_OBJECTS = $(CORE_OBJECTS) $(TUNED_OBJECTS)
+in_precisions = $(filter-out $(foreach p,$(filter-out $1,$(PRECISIONS)),build/obj/kernels/$p/% build/obj/gen/$p/%),$2)
+$(foreach p,$(PRECISIONS),$(eval build/tests/library-$p: $(call in_precisions,$p,$(ALL_OBJECTS) $(DECOMPOSITION_OBJECTS))))
+build/tests/library-%: $(foreach name,$(LIBRARY_TESTS),build/obj/tests/library/%/$(name).o) build/obj/tests/library/check.o
 	$(call link,-Xlinker --wrap=attune_borrow_block $(LIBRARY_LIBS))
 
 build/tests/parts: $(filter-out %/main.o,$(TUNER_OBJECTS)) $(addprefix build/obj/,probe/levels.o tests/library/check.o \
@@ -18,7 +20,7 @@ build/tests/parts: $(filter-out %/main.o,$(TUNER_OBJECTS)) $(addprefix build/obj
 	$(call link,$(TUNER_LIBS))
 
 build/tests/library-apps: $(addprefix build/obj/tests/,library/check.o programs/test_kmeans.o programs/test_readers.o) \
-    $(KMEANS_OBJECTS) $(READER_OBJECTS) $(CORE_OBJECTS) $(TUNED_OBJECTS)
+    $(KMEANS_OBJECTS) $(READER_OBJECTS) $(call in_precisions,s d,$(ALL_OBJECTS))
 	$(call link,$(LIBRARY_LIBS))
 
 .PHONY: check check-programs

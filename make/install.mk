@@ -16,9 +16,10 @@ build/lib/libblas.a: $(CORE_OBJECTS) $(TUNED_OBJECTS)
 build/lib/libattune.a: $(KMEANS_OBJECTS)
 	$(call announce,archive) rm -f $@.part && $(AR) qcs $@.part $^ && mv $@.part $@
 
-# Our own routines come from libblas.a, which a static link needs anyway.
-build/lib/liblapack.a: build/lapack/reference.a
-	$(call announce,archive) cp $< $@
+# The rest of our own routines come from libblas.a, which a static link needs anyway.
+build/lib/liblapack.a: build/lapack/reference.a $(FRONT_OBJECTS)
+	$(call announce,archive) cp $< $@.part && $(LINK) -r -nostdlib $(FRONT_OBJECTS) -o build/attune-lapack.o \
+	    && $(AR) rs $@.part build/attune-lapack.o && mv $@.part $@
 
 # A program may reach these only through another library, and --as-needed would then drop them.
 pkgconfig = printf '%s\n' $(call quote,libdir=$(libdir)/attune) $(call quote,includedir=$(includedir)/attune) '' \

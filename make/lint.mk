@@ -1,7 +1,7 @@
 # make tidy: clang-tidy on every C file. Typed files are read once as real and once as complex.
 
-TYPED_SOURCES = $(TYPED:%=kernels/%.c) $(LIBRARY_TESTS:%=tests/library/%.c)
-ONE_PRECISION = d/probe/rates.c $(foreach file,$(KMEANS_TYPED),$(dir $(file))apps/kmeans/$(notdir $(file)).c)
+TYPED_SOURCES = $(patsubst %,kernels/%.c,$(TYPED) $(DECOMPOSITIONS) $(WITH_REFERENCE)) $(LIBRARY_TESTS:%=tests/library/%.c)
+ONE_PRECISION = d/probe/rates.c $(REAL_ONLY:%=d/kernels/%.c) $(foreach file,$(KMEANS_TYPED),$(dir $(file))apps/kmeans/$(notdir $(file)).c)
 PLAIN_SOURCES = $(filter-out $(TYPED_SOURCES) $(patsubst s/%,%,$(ONE_PRECISION:d/%=%)),$(shell cd $(srcdir) && git ls-files '*.c'))
 TIDY = clang-tidy-22 --quiet $(srcdir)/$* -- $(REQUIRED_FLAGS) $(INCLUDES) -Ibuild/include $(PROBE_FLAGS) -DVERSION='""'
 

@@ -32,6 +32,7 @@ INTERNAL index_t factor_lu(const view *a, integers pivots) TYPED(factor_lu);
  * its pivot names, counting from 1. Row i has pivot number rows.first + (i - rows.first) |increment|. */
 INTERNAL void swap_rows(const view *a, integers pivots, span rows, index_t increment) TYPED(swap_rows);
 
+INTERNAL void solve_left(triangle t, view b) TYPED(solve_left);
 INTERNAL void solve_cholesky(view a, part stored, view b) TYPED(solve_cholesky);
 INTERNAL void solve_lu(view operated, bool by_rows, integers pivots, view b) TYPED(solve_lu);
 

@@ -2,7 +2,7 @@
 #include "lapack.h"
 #include "level2/level2.h"
 
-static void solve_left(triangle t, view b) {
+void solve_left(triangle t, view b) {
     if (b.columns != 1) return apply_left(SOLVE, t, b, 1);
     const bool by_rows = t.elements.down != 1, upper = (t.stored == UPPER) != by_rows;
     const index_t n = b.rows;

@@ -36,7 +36,9 @@ INTERNAL extern const operation_model product_model TYPED(product_model), triang
     symmetric_model TYPED(symmetric_model), rank_two_model TYPED(rank_two_model),
     cholesky_model TYPED(cholesky_model), lu_model TYPED(lu_model), matrix_vector_model TYPED(matrix_vector_model),
     symmetric_vector_model TYPED(symmetric_vector_model), triangular_vector_model TYPED(triangular_vector_model),
-    outer_product_model TYPED(outer_product_model), vector_pass_model TYPED(vector_pass_model);
+    outer_product_model TYPED(outer_product_model), vector_pass_model TYPED(vector_pass_model),
+    reflection_model TYPED(reflection_model), qr_model TYPED(qr_model), band_model TYPED(band_model),
+    spectrum_model TYPED(spectrum_model);
 
 /* Tiles `height` vectors high over m by n, each of depth k and storing once. */
 INTERNAL void count_tiles(counting c, index_t m, index_t n, double k, index_t height, cost multiply_add)

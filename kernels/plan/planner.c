@@ -15,6 +15,10 @@ static const operation_model *const models[OPERATIONS] = {
     [OP_TRIANGULAR_VECTOR] = &triangular_vector_model,
     [OP_OUTER_PRODUCT] = &outer_product_model,
     [OP_VECTOR_PASS] = &vector_pass_model,
+    [OP_REFLECTION] = &reflection_model,
+    [OP_QR] = &qr_model,
+    [OP_BAND] = &band_model,
+    [OP_SPECTRUM] = &spectrum_model,
 };
 
 static index_t end_of_step(unsigned step) {

@@ -1,5 +1,7 @@
-/* Room for packed copies: on the stack when little is wanted, otherwise a block from a pool. It never fails. */
+/* Room for packed copies: on the stack when little is wanted, otherwise a block from a pool. */
 #pragma once
+#include <stdlib.h>
+
 #include "base.h"
 #include "unwind.h"
 
@@ -33,6 +35,19 @@ INLINE void close_scratch(const scratch *room) {
 #define SCRATCH(name, local_bytes, wanted_bytes)                                                                       \
     alignas(CACHE_LINE) char name##_on_stack[local_bytes];                                                             \
     [[gnu::cleanup(close_scratch)]] const scratch name = open_scratch(name##_on_stack, local_bytes, wanted_bytes)
+
+INLINE scratch open_heap_scratch(void *local, index_t wanted_bytes) {
+    if (wanted_bytes <= STACK_SCRATCH_BYTES) return (scratch){local, wanted_bytes, false, nullptr};
+    const bool pooled = wanted_bytes <= POOL_BLOCK_BYTES;
+    void *taken = pooled ? attune_borrow_block() : aligned_alloc(CACHE_LINE, round_up(wanted_bytes, CACHE_LINE));
+    if (taken) push_guard(local, pooled ? attune_return_block : free, taken);
+    return (scratch){taken, wanted_bytes, taken != nullptr, local};
+}
+
+/* Scratch of any size, which is null when memory has run out. */
+#define HEAP_SCRATCH(name, wanted_bytes)                                                                               \
+    alignas(CACHE_LINE) char name##_on_stack[STACK_SCRATCH_BYTES];                                                     \
+    [[gnu::cleanup(close_scratch)]] const scratch name = open_heap_scratch(name##_on_stack, wanted_bytes)
 
 /* For work that cannot be cut smaller, when memory has run out. Callers wait their turn for it. */
 constexpr int RESERVE_BYTES = 288 << 10;

@@ -29,6 +29,8 @@ static inline wide widened(scalar x) {
     return (wide){re, im, wide_absolute(re) + wide_absolute(im)};
 }
 
+static inline scalar narrowed(wide x) { return (scalar)__builtin_complex((real)x.re, (real)x.im); }
+
 static inline wide wide_sum(wide x, wide y) { return (wide){x.re + y.re, x.im + y.im, x.size + y.size}; }
 
 static inline wide wide_product(wide x, wide y) {

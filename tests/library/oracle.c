@@ -8,7 +8,7 @@ static scalar *gathered(term t, int lines, int k, bool by_columns) {
     for (int line = 0; line < lines; line++)
         for (int l = 0; l < k; l++) {
             const wide x = t.value(t.matrix, t.op, by_columns ? l : line, by_columns ? line : l);
-            to[(size_t)line * k + l] = PARTS == 2 ? (scalar)__builtin_complex((real)x.re, (real)x.im) : (real)x.re;
+            to[(size_t)line * k + l] = narrowed(x);
         }
     return to;
 }

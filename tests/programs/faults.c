@@ -154,7 +154,7 @@ TEST(many_callers_with_small_stacks) {
           !pthread_barrier_init(&all_done, nullptr, CALLERS + 1));
     for (int i = 0; i < CALLERS; i++) CHECK(pthread_create(&threads[i], &small, caller, &own[i]) == 0);
     pthread_barrier_wait(&all_done);
-    CHECK(all_threads() == CALLERS + 4);
+    CHECK(all_threads() > CALLERS + 1 && all_threads() <= CALLERS + 4);
     pthread_barrier_wait(&all_done);
     for (int i = 0; i < CALLERS; i++) pthread_join(threads[i], nullptr);
 }

@@ -1,0 +1,90 @@
+"""Writes the entry points that stand in front of the reference's, whose own code the build renames."""
+
+from .arguments import Routine
+from .code import Code
+from .entry_points import add_body, add_check, add_routine
+from .isa import PRECISIONS, Precision
+from .reference_routines import REFERENCE_ROUTINES, ROUNDED_SIZES
+from .signatures import EntryPoint, entry_points_of
+
+RENAMED = "attune_reference_"
+
+# Routines of the reference that ours call.
+CALLED = {
+    "larrr": "const int *n, const real *d, real *e, int *info",
+    "lasq1": "const int *n, real *d, real *e, real *work, int *info",
+}
+
+
+def in_precision(precision: Precision) -> list[tuple[Routine, str]]:
+    return [(r, r.names[precision.letter]) for r in REFERENCE_ROUTINES if precision.letter in r.names]
+
+
+def letter_count(entry: EntryPoint) -> int:
+    return sum(parameter.startswith("const char") for parameter in entry.parameters)
+
+
+def reference_header(precision: Precision) -> str:
+    code = Code(__name__, f"the reference's own routines in precision {precision.letter}")
+    code.add("#pragma once", '#include "scalar.h"', "")
+    for stem, parameters in CALLED.items():
+        code.add(f'void {stem}({parameters}) __asm__("{"s" if precision.real == "float" else "d"}{stem}_");')
+    for routine, name in in_precision(precision):
+        if routine.declines:
+            entry = next(entry_points_of(routine, precision))
+            parameters = entry.parameters + ["size_t"] * letter_count(entry)
+            code.listed(f"{entry.returns} reference_{name[1:]}(", parameters, f') __asm__("{RENAMED}{name}_");')
+    return code.text()
+
+
+def add_front(code: Code, routine: Routine, name: str, entry: EntryPoint) -> None:
+    """Bad arguments go to the reference too, which reports them."""
+    arguments = ",\n".join(["false", *entry.decoded])
+    given = [parameter.rpartition("*")[2] for parameter in entry.parameters] + ["1"] * letter_count(entry)
+    kind, declined, test = (
+        ("real", "-1", "== -1") if routine.returns == "real" else ("index_t", "DECLINED", "== DECLINED")
+    )
+    add_check(code, routine, name)
+    add_body(code, routine._replace(returns="real" if kind == "real" else "info"), name)
+    code.listed(f"REPLACEABLE {entry.opening}", entry.parameters, ")")
+    with code.block(""):
+        outcome = f"first_bad_{name}({arguments}) ? {declined}\n: watching() ? logged_{name}({arguments})\n"
+        code.flow(f"const {kind} outcome = {outcome}: run_{name}({arguments});".split("\n"), "    ")
+        code.listed(f"if (outcome {test}) return reference_{name[1:]}(", given, ");")
+        code.add(*[entry.delivery.format("outcome")] * (routine.returns != "void"))
+
+
+def add_rounded_size(code: Code, name: str, before: int, parts: int) -> None:
+    arguments = [f"a{i}" for i in range(before + 3 + 2 * parts)]
+    parameters = [f"void *{argument}" for argument in arguments]
+    code.add("")
+    code.listed(f"void {RENAMED}{name}_(", [*parameters, "size_t", "size_t"], ");")
+    code.listed(f"REPLACEABLE void {name}_(", parameters, ")")
+    with code.block(""):
+        code.listed(f"{RENAMED}{name}_(", [*arguments, "1", "1"], ");")
+        code.add(*(f"if (*(int *){arguments[-1]} == 0) round_size_up(a{before + 2 * part});" for part in range(parts)))
+
+
+def fronts_source(precision: Precision) -> str:
+    code = Code(__name__, f"liblapack's further entry points for precision {precision.letter}")
+    code.add('#include "reference_entry_point.h"')
+    for routine, name in in_precision(precision):
+        code.add("", f"/* ---- {name} */")
+        if routine.declines:
+            add_front(code, routine, name, next(entry_points_of(routine, precision)))
+        else:
+            add_routine(code, routine, precision)
+    for names, before in ROUNDED_SIZES.items():
+        if (name := names[precision.parts - 1])[:1] == precision.letter:
+            add_rounded_size(code, name, before, precision.parts)
+    return code.text()
+
+
+def archive_edits(owned_elsewhere: list[Routine]) -> str:
+    """A line for each of the reference's routines that ours replace or stand in front of."""
+    routines = [*owned_elsewhere, *REFERENCE_ROUTINES]
+    lines = [
+        f"{'rename' if r.declines else 'remove'} {r.names[p]}" for r in routines for p in PRECISIONS if p in r.names
+    ]
+    lines += [f"rename {name}" for names in ROUNDED_SIZES for name in names if name]
+    return "".join(f"{line}\n" for line in [*lines, "remove xerbla", "remove xerbla_array", "remove lsame"])

@@ -1,0 +1,5 @@
+/* A = L D L^T, or L D L^H, with Bunch and Kaufman's pivots, in LAPACK's form. Declines what outgrows a working copy. */
+#pragma once
+#include "lapack/lapack.h"
+
+INTERNAL index_t factor_indefinite(part stored, bool hermitian, view a, integers pivots) TYPED(factor_indefinite);
