@@ -53,6 +53,7 @@ def write_sources(args: argparse.Namespace) -> None:
     replace_file(args.out / "gen/settings.h", settings.settings_header())
     replace_file(args.out / "gen/signatures.c", harness.harness_source())
     replace_file(args.out / "gen/archive_edits", fronts.archive_edits(LAPACK_ROUTINES))
+    replace_file(args.out / "gen/intrinsics.h", f"#include <{INSTRUCTION_SETS[args.isa].header}>\n")
     replace_file(args.out / "gen/plans.h", plans.plans_header())
     replace_file(args.out / "gen/instruction_sets.h", vectors.features_header(args.isa, args.architecture))
     for letter, target in targets(args).items():

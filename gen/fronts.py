@@ -9,9 +9,12 @@ from .signatures import EntryPoint, entry_points_of
 
 RENAMED = "attune_reference_"
 
-# Routines of the reference that ours call.
+# Routines of the reference that ours call. Those with a scalar among their arguments are of the same precision.
 CALLED = {
     "larrr": "const int *n, const real *d, real *e, int *info",
+    "lanv2": ", ".join(f"real *{name}" for name in ("a", "b", "c", "d", "r1", "i1", "r2", "i2", "cs", "sn")),
+    "gebak": "const char *job, const char *side, const int *n, const int *ilo, const int *ihi, const real *scale, "
+    "const int *m, scalar *v, const int *ldv, int *info, size_t, size_t",
     "lasq1": "const int *n, real *d, real *e, real *work, int *info",
 }
 
@@ -28,7 +31,11 @@ def reference_header(precision: Precision) -> str:
     code = Code(__name__, f"the reference's own routines in precision {precision.letter}")
     code.add("#pragma once", '#include "scalar.h"', "")
     for stem, parameters in CALLED.items():
-        code.add(f'void {stem}({parameters}) __asm__("{"s" if precision.real == "float" else "d"}{stem}_");')
+        letter = precision.letter if "scalar" in parameters else "s" if precision.real == "float" else "d"
+        code.listed(f"void {stem}(", parameters.split(", "), f') __asm__("{letter}{stem}_");')
+    code.add("", "/* For arguments that only some precisions have. */")
+    for parts, kind in enumerate(("REAL", "COMPLEX"), 1):
+        code.add(f"#define ONLY_{kind}(...)" + " __VA_ARGS__" * (precision.parts == parts))
     for routine, name in in_precision(precision):
         if routine.declines:
             entry = next(entry_points_of(routine, precision))

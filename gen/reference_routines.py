@@ -25,8 +25,9 @@ def workspace(least: str, name: str = "work", kind: str = "scalar") -> list[Argu
 
 
 def optional_square(name: str, wanted: str) -> list[Argument]:
-    binding = f"[[maybe_unused]] const view {name.upper()} = column_major({name}, n, n, ld{name});"
-    return arrays(name) + [Argument(f"ld{name}", "index", f"ld{name} < ({wanted} ? n : 1)", binding)]
+    """Its view has no rows unless it is wanted."""
+    binding = f"[[maybe_unused]] const view {name.upper()} = column_major({name}, {wanted} ? n : 0, n, ld{name});"
+    return [*arrays(name), Argument(f"ld{name}", "index", f"ld{name} < ({wanted} ? n : 1)", binding)]
 
 
 def owned(names: dict[str, str], arguments: list[Argument], call: str, least_work: str) -> Routine:
@@ -104,7 +105,7 @@ def spectra() -> list[Routine]:
     vectors, found = n + d_e + matrix("z", "n", "n", written=True), "tridiagonal_eigenvectors(d, e, Z)"
     reals, integers = "(n <= 25 ? 2 * n - 2 : 1 + 4 * n + PARTS * n * n)", "(n <= 25 ? 1 : 3 + 5 * n)"
     integer_work, counted = workspace(integers, "iwork", "index"), f"noting_count({found}, iwork, {integers})"
-    selection = numbers("vl", "real") + [Argument("vu", "real", "range == 'V' && vu <= vl")]
+    selection = [*numbers("vl", "real"), Argument("vu", "real", "range == 'V' && vu <= vl")]
     selection += size("il", "range == 'I' && il < 1") + size("iu", "range == 'I' && (iu < il || iu > n)")
     wanted = "(selection){range, vl, vu, il, iu}"
     stemr = letter("jobz", "NV") + letter("range", "AVI") + n + d_e + selection + arrays("m", "index")
@@ -117,7 +118,8 @@ def spectra() -> list[Routine]:
     bdsdc = UPLO + letter("compq", "NPI") + n + d_e + optional_square("u", "compq == 'I'")
     bdsdc += optional_square("vt", "compq == 'I'") + arrays("q") + arrays("iq", "index") + real_work
     bdsqr = UPLO + sizes("n ncvt nru ncc") + d_e
-    bdsqr += [argument for name in ("vt", "u", "c") for argument in arrays(name) + size(f"ld{name}", f"ld{name} < 1")]
+    bdsqr += optional_square("vt", "ncvt") + arrays("u") + size("ldu", "ldu < max(1, nru)")
+    bdsqr += optional_square("c", "ncc")
     lalsd = UPLO + numbers("smlsiz", "index") + n + size("nrhs", "nrhs < 1") + d_e
     lalsd += matrix("b", "n", "nrhs", written=True) + numbers("rcond", "real") + arrays("rank", "index")
     last = arrays("iwork", "index")
@@ -137,7 +139,7 @@ def spectra() -> list[Routine]:
         front(
             prefixed("stemr"),
             stemr,
-            f"noting_reals(noting_count(stemr(jobz == 'V', {wanted}, d, e, m, w, Z, nzc, isuppz, tryrac),\n"
+            f"noting_reals(noting_count(stemr({wanted}, d, e, m, w, Z, nzc, isuppz, tryrac),\n"
             "iwork, 10 * n), work, 18 * n)",
         ),
         front(
@@ -156,6 +158,36 @@ def spectra() -> list[Routine]:
     ]
 
 
+def schur_routines(letters: str, values: str, least_work: str) -> list[Routine]:
+    """A real routine has an array of imaginary parts, and a complex one has a real work array."""
+    real, n = letters == "sd", size("n", "n < 1")
+    both, rwork = ("wr, wi", "work") if real else ("w, w", "rwork")
+    lahqr = numbers("wantt wantz", "index") + n + numbers("ilo", "index") + size("ihi", "ihi <= ilo")
+    lahqr += matrix("h", "n", "n", written=True) + arrays(values) + numbers("iloz ihiz", "index")
+    lahqr += arrays("z") + numbers("ldz", "index")
+    z = "column_major(wantz ? z + iloz - 1 : z, wantz ? ihiz - iloz + 1 : 0, n, ldz)"
+    geev = letter("jobvl", "NV") + letter("jobvr", "NV") + n + SQUARE + arrays(values)
+    geev += optional_square("vl", "jobvl == 'V'") + optional_square("vr", "jobvr == 'V'")
+    geev += workspace(least_work) + arrays("" if real else "rwork", "real")
+    trevc3 = letter("side", "RB") + letter("howmny", "B") + arrays("select", "index") + n
+    trevc3 += matrix("t", "n", "n", written=True) + optional_square("vl", "side == 'B'") + optional_square("vr", "true")
+    trevc3 += size("mm", "mm < n") + arrays("m", "index") + workspace("3 * n" if real else "2 * n")
+    trevc3 += [] if real else workspace("n", "rwork", "real")
+    return [
+        front(prefixed("lahqr", letters), lahqr, f"iterate_to_schur(wantt, H, (span){{ilo - 1, ihi}}, {both},\n{z})"),
+        front(
+            prefixed("geev", letters),
+            geev,
+            noted(f"geev(A, {both}, VL, VR, work, {rwork})", least_work),
+        ),
+        front(
+            prefixed("trevc3", letters),
+            trevc3,
+            noted(f"noting_count(trevc3(side, T, VL, VR, work, lwork, {rwork}), m, n)", "3 * n"),
+        ),
+    ]
+
+
 def general_eigenvalues() -> list[Routine]:
     balanced = letter("job", "PSB") + N + SQUARE + arrays("ilo ihi", "index") + arrays("scale", "real")
     head = letter("job", "ES") + letter("compz", "NIV") + size("n", "n < 1") + size("ilo", "ilo < 1")
@@ -165,13 +197,15 @@ def general_eigenvalues() -> list[Routine]:
         front(prefixed("gebal"), balanced, "skip_balancing(A, ilo, ihi, scale)"),
         front(prefixed("hseqr", "sd"), head + arrays("wr wi") + tail, "skip_iteration(H, ihi, wr, wi)"),
         front(prefixed("hseqr", "cz"), head + arrays("w") + tail, "skip_iteration(H, ihi, w, w)"),
+        *schur_routines("sd", "wr wi", "4 * n"),
+        *schur_routines("cz", "w", "2 * n"),
     ]
 
 
 def solvers() -> list[Routine]:
     def band(rows: str, least: str, above: str, written: bool = True) -> list[Argument]:
         binding = f"const view AB = band_view(ab, {rows}, n, ldab, {above});"
-        return array("ab", written) + [Argument("ldab", "index", f"ldab < {least}", binding)]
+        return [*array("ab", written), Argument("ldab", "index", f"ldab < {least}", binding)]
 
     cholesky = UPLO + sizes("n kd") + band("n", "kd + 1", "uplo == UPPER ? kd : 0")
     lu = sizes("m n kl ku") + band("m", "2 * kl + ku + 1", "kl + ku") + PIVOTS
@@ -187,16 +221,22 @@ def solvers() -> list[Routine]:
         arguments, call = UPLO + N + SQUARE + PIVOTS, f"factor_indefinite(uplo, {str(stem == 'he').lower()}, A, ipiv)"
         routines.append(front(prefixed(stem + "tf2", letters), arguments, call))
         routines.append(front(prefixed(stem + "trf", letters), arguments + workspace("1"), noted(call, "n")))
+        # With more columns, it pays to rearrange the factors for a solve in blocks.
+        few = UPLO + N + size("nrhs", "nrhs < 0 || nrhs > 4") + matrix("a", "n", "n") + array("ipiv", False, "index")
+        few += matrix("b", "n", "nrhs", written=True)
+        call = f"solve_indefinite(uplo, {str(stem == 'he').lower()}, A, ipiv, B), 0"
+        routines.append(front(prefixed(stem + "trs", letters), few, call))
+        routines.append(front(prefixed(stem + "trs2", letters), few + arrays("work"), call))
     return routines
 
 
 def helpers() -> list[Routine]:
     def unchecked(name: str) -> list[Argument]:
         binding = f"const view {name.upper()} = column_major({name}, m, n, ld{name});"
-        return arrays(name) + [Argument(f"ld{name}", "index", binding=binding)]
+        return [*arrays(name), Argument(f"ld{name}", "index", binding=binding)]
 
     any_part, norm, work = (
-        [Argument("uplo", "part")] + numbers("m n", "index"),
+        numbers("uplo", "part") + numbers("m n", "index"),
         letter("norm", "M"),
         arrays("work", "real"),
     )

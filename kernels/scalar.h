@@ -68,6 +68,7 @@ INLINE scalar conjugate_if(bool wanted, scalar x) { return (void)wanted, x; }
 #endif
 
 INLINE real absolute(real x) { return REAL_FUNCTION(fabs)(x); }
+INLINE real larger_real(real x, real y) { return x > y ? x : y; } /* fmax is a call */
 INLINE real square_root(real x) { return REAL_FUNCTION(sqrt)(x); }
 
 /* BLAS measures a complex number as |re| + |im|. */

@@ -1,9 +1,10 @@
 # liblapack.so.3: our routines, and all the others from the reference archive. Without one there is no library.
 
 # The first need nothing of the reference's. Of those, the second are compiled for the real precisions alone.
-DECOMPOSITIONS = $(call stems,kernels,householder/*.c band/*.c indefinite/*.c) auxiliary/matrices auxiliary/rotations
+DECOMPOSITIONS = $(call stems,kernels,householder/*.c band/*.c indefinite/*.c) auxiliary/matrices auxiliary/rotations \
+    spectral/sweep spectral/eigenvectors
 REAL_ONLY = spectral/divide spectral/iteration spectral/merge spectral/secular
-WITH_REFERENCE = spectral/routines auxiliary/mends
+WITH_REFERENCE = spectral/routines spectral/schur spectral/general auxiliary/mends
 DECOMPOSITION_OBJECTS = $(call each_precision,build/obj/kernels,$(DECOMPOSITIONS),.o) \
     $(foreach p,$(filter s d,$(PRECISIONS)),$(REAL_ONLY:%=build/obj/kernels/$p/%.o))
 FRONT_OBJECTS = $(DECOMPOSITION_OBJECTS) $(call each_precision,build/obj/kernels,$(WITH_REFERENCE),.o) \

@@ -53,15 +53,20 @@ $(call each_precision,build/gen,$(GENERATED),.c) $(call each_precision,build/gen
     build/gen/signatures.c build/gen/settings.h build/gen/plans.h build/gen/instruction_sets.h build/include/cblas.h build/include/attune_fortran.h: build/gen/sources.stamp ;
 $(call each_precision,build/gen,tuned,.c) build/gen/provenance.c build/gen/machine.c: build/gen/tuned.stamp ;
 
+# Reading the processor's intrinsics would take half of the build.
+INTRINSICS = -include build/gen/intrinsics.h
+build/gen/intrinsics.h.gch: build/flags | build/gen/sources.stamp
+	$(call announce,compile) $(COMPILE) $(ISA_FLAGS) -x c-header $(basename $@) -o $@.part && mv $@.part $@
+
 # $1 is a folder of sources that are compiled once for each precision, and $2 the precision.
 define typed_rule
-build/obj/$1/$2/%.o: $(srcdir)/$1/%.c build/flags | build/gen/sources.stamp
-	$$(call compile,$$(call typed_flags,$2))
+build/obj/$1/$2/%.o: $(srcdir)/$1/%.c build/flags | build/gen/intrinsics.h.gch
+	$$(call compile,$$(INTRINSICS) $$(call typed_flags,$2))
 endef
 $(foreach p,$(PRECISIONS),$(eval $(call typed_rule,kernels,$p)))
 
-build/obj/gen/%.o: build/gen/%.c build/flags | build/gen/sources.stamp
-	$(call compile,$(call typed_flags,$(*D)))
+build/obj/gen/%.o: build/gen/%.c build/flags | build/gen/intrinsics.h.gch
+	$(call compile,$(INTRINSICS) $(call typed_flags,$(*D)))
 
 $(patsubst %,build/obj/gen/%.o,default_machine machine provenance signatures): build/obj/gen/%.o: build/gen/%.c build/flags
 	$(call compile,-iquote $(srcdir)/tune)

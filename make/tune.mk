@@ -34,6 +34,7 @@ $(call each_precision,build/gen,defaults,.c) build/gen/default_machine.c: build/
 # The plain loops get the compiler's best effort.
 build/gen/d/ladder.c: build/gen/sources.stamp ;
 build/obj/gen/d/ladder.o: private REQUIRED_FLAGS += -O3 -ffp-contract=fast
+build/obj/gen/d/ladder.o: private INTRINSICS =
 
 build/lib/attune-bench: $(call objects_of,tune/bench) $(addprefix build/obj/tune/,call.o plan_text.o process.o rivals.o) \
     build/obj/gen/signatures.o build/obj/support/text.o
@@ -48,7 +49,7 @@ build/tune/model-%: build/tune/probe.json
 
 build/tune/tiles/%.so:
 	$(GENERATE) --precision=$(*D) --variant=$(*F) --out=$(@:.so=.c) candidate
-	$(COMPILE) $(call typed_flags,$(*D)) $(LDFLAGS) -shared $(@:.so=.c) -o $@.part && mv $@.part $@
+	$(COMPILE) $(INTRINSICS) $(call typed_flags,$(*D)) $(LDFLAGS) -shared $(@:.so=.c) -o $@.part && mv $@.part $@
 
 .PHONY: bench tune tune-tools tune-search tune-install report
 
@@ -61,7 +62,7 @@ tune:
 
 ifeq ($(RUNS_HERE)$(GIVEN_RECORD),yes)
 tune-tools: build/libexec/probe build/libexec/tuner build/tune/libtunable.so $(COMMON_OBJECTS) \
-    $(if $(LAPACK),build/lapack/reference.a)
+    $(if $(LAPACK),build/lapack/reference.a $(FRONT_OBJECTS))
 else
 tune-tools:
 	$(error $(if $(GIVEN_RECORD),This build takes its settings from a record; configure without --with-record to tune,\

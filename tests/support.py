@@ -101,8 +101,8 @@ def in_parallel(function, items):
         return list(pool.map(function, items))
 
 
-def library_tests(build_folder):
-    return [build_folder / f"tests/library-{name}" for name in ("s", "d", "c", "z", "apps")]
+def library_tests(build_folder, parts=("s", "d", "c", "z", "apps")):
+    return [build_folder / f"tests/library-{name}" for name in parts]
 
 
 def leaks_in_refusals(test):
@@ -110,8 +110,7 @@ def leaks_in_refusals(test):
     return {"ASAN_OPTIONS": "detect_leaks=0"} if test[1].startswith("damaged_") else {}
 
 
-def run_library_tests(build, launcher=(), left_out="^$"):
-    programs = library_tests(build.folder / "build")
+def run_library_tests(programs, launcher=(), left_out="^$"):
     tests = [(program, name) for program in programs for name in run(*launcher, program).split()]
     tests = [(program, name) for program, name in tests if not re.search(left_out, f"{program.name}.{name}")]
     assert tests

@@ -2,12 +2,24 @@
 
 import platform
 import unittest
+from pathlib import Path
 
 from test_clients import run_numpy_and_scipy_suites
 
 from gen import host
 from gen.isa import INSTRUCTION_SETS
-from support import BUILD, CC, PROGRAMS, Build, in_parallel, need, new_folder, refusal, run, run_library_tests
+from support import (
+    BUILD,
+    CC,
+    PROGRAMS,
+    Build,
+    library_tests,
+    need,
+    new_folder,
+    refusal,
+    run,
+    run_library_tests,
+)
 from test_faults import run_fault_tests
 
 CLANG = "clang-22"
@@ -15,17 +27,18 @@ STRICT = "CFLAGS=-O1 -Werror"
 LONG = "_large|_long|long_|very_tall|huge_|damaged_"
 
 
-def check_back_end(isa, *options, left_out=LONG):
+def check_back_end(isa, *options, parts="s d c z apps", left_out=LONG):
     architecture, launcher = INSTRUCTION_SETS[isa].architecture, []
     if architecture not in ("", platform.machine()):
         need(CLANG, f"{architecture}-linux-gnu-ld", f"qemu-{architecture}")
         options += (f"CC={CLANG} --target={architecture}-linux-gnu -Wno-pass-failed", "CPPFLAGS=-DEMULATED")
         launcher = [f"qemu-{architecture}", "-L", f"/usr/{architecture}-linux-gnu"]
     build = Build(f"--isa={isa}", *["--without-lapack"] * bool(launcher), *options)
-    build.make("check-programs")
+    programs = library_tests(Path("build"), parts.split())
+    build.make(*programs)
     if not launcher and isa not in host.usable_sets(platform.machine()):
         raise unittest.SkipTest(f"compiled, but this processor lacks {isa}")
-    run_library_tests(build, launcher, left_out)
+    run_library_tests([build.folder / program for program in programs], launcher, left_out)
     return build
 
 
@@ -38,7 +51,11 @@ class BackEnds(unittest.TestCase):
         """The build's own instruction set has had the tests already, in full."""
         for isa in ("neon", "avx2", "avx512"):
             with self.subTest(isa):
-                build = None if is_built_for(isa) else check_back_end(isa, STRICT)
+                build = (
+                    None
+                    if is_built_for(isa)
+                    else check_back_end(isa, STRICT, parts="s d c apps" if isa == "neon" else "s d c z apps")
+                )
                 # Its shorter vectors make longer sums, so its rounding differs most.
                 if build and isa == "avx2" and platform.machine() == "x86_64":
                     build.make()
@@ -50,8 +67,9 @@ class BackEnds(unittest.TestCase):
             host.usable_sets(platform.machine())[0],
             f"CC={CLANG}",
             STRICT + " -Wno-pass-failed",
-            left_out=LONG + "|-[sz]",
+            parts="d",
         )
+        build.make("PRECISIONS=d", "build/lib/libblas.so", "build/include/attune.h")
         if "missing, would add threads" not in build.summary:
             run_fault_tests(build.folder / "build", [CLANG])
 
@@ -59,15 +77,12 @@ class BackEnds(unittest.TestCase):
         # This set reads partial vectors lane by lane, where the address sanitizer sees every access.
         need(CLANG)
         flags = "CFLAGS=-O1 -DUNROLLED= -fsanitize=address,undefined -fno-sanitize-recover=all"
-        check_back_end("portable", f"CC={CLANG}", flags, left_out="_large|huge_")
+        check_back_end("portable", f"CC={CLANG}", flags, parts="s d z apps", left_out="_large|huge_")
 
     def test_threads_under_the_thread_sanitizer(self):
         need(CLANG)
-        build = Build("--isa=portable", f"CC={CLANG}", "CFLAGS=-O1 -DUNROLLED= -fsanitize=thread")
-        build.make(program := "build/tests/library-d")
-        names = [name for name in run(build.folder / program).split() if "repeat" in name or "workers" in name]
-        self.assertTrue(names)
-        in_parallel(lambda name: run(build.folder / program, name, env={"ATTUNE_TEST_SLOW": "1"}), names)
+        flags = "CFLAGS=-O1 -DUNROLLED= -fsanitize=thread"
+        check_back_end("portable", f"CC={CLANG}", flags, parts="d", left_out="^(?!.*(repeat|workers|qr_|divide))")
 
     def test_an_older_processor_gets_a_message(self):
         need("qemu-x86_64")

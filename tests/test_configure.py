@@ -61,12 +61,15 @@ class Configure(unittest.TestCase):
             self.assertIn(message, refused_options(option))
 
 
+ONE_LIBRARY = "-j4", "PRECISIONS=d", "build/lib/libblas.so.3"
+
+
 @functools.cache
 def copied_tree():
     """Built in the tree, with no configure first, under a path with a space."""
     tree = new_folder() / "my attune"
     shutil.copytree(SOURCE, tree, ignore=shutil.ignore_patterns("build", "results", "config.*", ".*"))
-    run("make", "-j4", cwd=tree, env={"CFLAGS": "-O0 -DUNROLLED="})
+    run("make", *ONE_LIBRARY, cwd=tree, env={"CFLAGS": "-O0 -DUNROLLED="})
     return tree
 
 
@@ -81,19 +84,19 @@ class Make(unittest.TestCase):
 
     def test_a_second_make_does_nothing(self):
         run("sh", "config.status", cwd=copied_tree())
-        self.assertNotRegex(run("make", cwd=copied_tree()), "compile|link|generate")
+        self.assertNotRegex(run("make", *ONE_LIBRARY, cwd=copied_tree()), "compile|link|generate")
 
     def test_a_changed_header_rebuilds_what_includes_it(self):
         (copied_tree() / "kernels/level3/partitioned.h").touch()
-        made = run("make", "-j4", cwd=copied_tree())
-        self.assertIn("kernels/z/level3/partitioned.o", made)
+        made = run("make", *ONE_LIBRARY, cwd=copied_tree())
+        self.assertIn("kernels/d/level3/partitioned.o", made)
         self.assertIn("link", made)
         self.assertNotIn("product_tiles", made)
 
     def test_a_changed_generator_rebuilds_what_it_changes(self):
         settings = copied_tree() / "gen/settings.py"
         settings.write_text(settings.read_text().replace('"prefetch": 0,', '"prefetch": 5,'))
-        made = run("make", "-j4", cwd=copied_tree())
+        made = run("make", *ONE_LIBRARY, cwd=copied_tree())
         self.assertIn("gen/d/tuned.o", made)
         self.assertNotIn("product_tiles", made)
 

@@ -20,11 +20,11 @@ def installed():
         ["init", "-q"],
         ["add", "."],
         [*identity, "commit", "-qm", "all"],
-        ["clone", "-q", work.as_uri(), "clone"],
+        ["clone", "-q", work.as_uri(), "my clone"],
     ):
         run("git", *command, cwd=work)
-    run("./configure", f"--prefix={prefix}", "--isa=portable", "CFLAGS=-O1 -DUNROLLED=", cwd=work / "clone")
-    run("make", f"-j{CORES}", "install", cwd=work / "clone")
+    run("./configure", f"--prefix={prefix}", "--isa=portable", "CFLAGS=-O1 -DUNROLLED=", cwd=work / "my clone")
+    run("make", f"-j{CORES}", "install", cwd=work / "my clone")
     shutil.rmtree(work)
     return prefix
 

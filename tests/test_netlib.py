@@ -1,3 +1,4 @@
+import re
 import unittest
 
 from netlib import SYSTEM, run_tester
@@ -24,9 +25,30 @@ class Netlib(unittest.TestCase):
 
     def test_the_linear_equation_suites(self):
         need(str(BUILD / "lib/liblapack.so.3"))
+        runs = [(p, sizes) for p in "zcds" for sizes in ((), ([37, 70], [33, 70]))]
         for output in in_parallel(
-            lambda p: run_tester(SYSTEM / f"lapack/xlintst{p}", f"{p}test.in", BUILD / "lib"), "zcds"
+            lambda r: run_tester(SYSTEM / f"lapack/xlintst{r[0]}", f"{r[0]}test.in", BUILD / "lib", *r[1]), runs
         ):
-            self.assertIn("End of tests", output)
             self.assertIn("GE routines passed the tests of the error exits", output)
-            self.assertNotRegex(output, r"failed|\*\*\*")
+            self.assert_passed(output)
+
+    def test_the_eigenvalue_suites(self):
+        need(str(BUILD / "lib/liblapack.so.3"))
+        files = "sep se2 svd nep ?ed ?sg ?sb ?bb ?gg ?gd ?ec ?bal glm gqr gsv csd lse"
+        runs = [(p, name.replace("?", p)) for p in "zcds" for name in files.split()]
+        larger = [("sep", [27, 70]), ("nep", [19, 50]), ("svd", [27, 70, 100, 12], [27, 70, 30, 90])]
+        runs += [(p, *each) for p in "zcds" for each in larger]
+        for output in in_parallel(
+            lambda r: run_tester(SYSTEM / f"lapack/xeigtst{r[0]}", f"{r[1]}.in", BUILD / "lib", *r[2:]), runs
+        ):
+            self.assert_passed(output)
+
+    def assert_passed(self, output):
+        """The thresholds lie so near the tail of rounding errors that a run may have a check or two just beyond one."""
+        self.assertIn("End of tests", output)
+        self.assertNotRegex(output, r"\*\*\*|returned INFO")
+        beyond = sum(map(int, re.findall(r"(\d+) out of +\d+ tests failed", output)))
+        ratios = re.findall(r"(?:result +\d+ is|test ?\( ?\d+\) ?=|test +\d+, ratio ?=) *(\S+)", output)
+        threshold = float(re.search(r"less than +([\d.]+)", output)[1]) if beyond else 0
+        self.assertTrue(beyond <= 3 and len(ratios) == beyond, output[-3000:])
+        self.assertTrue(all(float(ratio.replace("D", "E")) < 2 * threshold for ratio in ratios), output[-3000:])

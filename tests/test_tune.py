@@ -162,9 +162,13 @@ class WithRecord(unittest.TestCase):
         copy.write_bytes(b"\xef\xbb\xbf" + json.dumps(record, indent=1).replace("\n", "\r\n").encode())
         rebuilt = Build("CC=cc", *LEAN, f"--with-record={copy}")
         copy.unlink()
-        rebuilt.make()
+        shutil.rmtree(tuned.folder / "build/staged")
+        for build in (rebuilt, tuned):
+            build.make("PRECISIONS=d", "build/lib/libblas.so.3")
         self.assertIn(".block_depth = 100,", (rebuilt.folder / "build/gen/d/tuned.c").read_text())
         self.assertEqual(rebuilt.library.read_bytes(), tuned.library.read_bytes())
+        shutil.rmtree(tuned.folder / "build/staged")
+        tuned.make()
         self.assertIn("without --with-record", refusal("make", "tune", cwd=rebuilt.folder))
 
     def test_a_bad_record_gets_its_cause(self):

@@ -14,13 +14,17 @@ typedef struct {
 
 static pivot choose_pivot(view a, index_t k) {
     const real balance = (1 + square_root(17)) / 8, own = size_of(*element(a, k, k));
-    const index_t below = a.rows - k - 1, row = k + largest_entry(below, element(a, k + 1, k), 1);
-    const real in_column = below ? size_of(*element(a, row, k)) : 0;
+    const index_t top = (k + 1) & -WIDTH;
+    vector most = splat(0);
+    for (index_t i = top; i < a.rows; i += WIDTH)
+        most = larger(most, choose(lanes_from(i == top ? k + 1 - top : 0), sizes(load(element(a, i, k))), splat(0)));
+    const real in_column = largest_lane(most);
     if (isnan(own) || (own == 0 && in_column == 0)) return (pivot){1, k, true};
     if (!isless(own, balance * in_column)) return (pivot){1, k, false};
+    const index_t row = k + largest_entry(a.rows - k - 1, element(a, k + 1, k), 1);
     real in_row = 0;
     for (index_t j = k; j < a.rows; j++)
-        if (j != row) in_row = REAL_FUNCTION(fmax)(in_row, size_of(*element(a, max(row, j), min(row, j))));
+        if (j != row) in_row = larger_real(in_row, size_of(*element(a, max(row, j), min(row, j))));
     if (own >= balance * in_column * (in_column / in_row)) return (pivot){1, k, false};
     return (pivot){size_of(*element(a, row, row)) >= balance * in_row ? 1 : 2, row, false};
 }

@@ -3,3 +3,4 @@
 #include "lapack/lapack.h"
 
 INTERNAL index_t factor_indefinite(part stored, bool hermitian, view a, integers pivots) TYPED(factor_indefinite);
+INTERNAL void solve_indefinite(part stored, bool hermitian, view a, integers pivots, view b) TYPED(solve_indefinite);

@@ -92,11 +92,29 @@ static void divide_by_lower(view a, scalar *for_diagonal, strided spare) {
     }
 }
 
+/* The same, and the swaps, where calls would cost more than the arithmetic. */
+static void divide_by_columns(view a, integers pivots) {
+    const index_t n = a.rows;
+    for (index_t j = n - 2; j >= 0; j--) {
+        scalar l[LEAF];
+        for (index_t p = j + 1; p < n; p++) l[p] = *hidden(element(a, p, j));
+        for (index_t i = 0; i < n; i++) {
+            scalar x = i > j ? 0 : *element(a, i, j);
+            ROLLED for (index_t p = n - 1; p > j; p--) x = subtract_product(x, *hidden(element(a, i, p)), l[p]);
+            *element(a, i, j) = x;
+        }
+    }
+    for (index_t j = n - 2; j >= 0; j--)
+        for (index_t i = 0, other = get_integer(pivots, j) - 1; i < n && other != j; i++)
+            swap_scalars(hidden(element(a, i, j)), element(a, i, other));
+}
+
 index_t invert_lu(view a, integers pivots, scalar *work, index_t work_count) {
     const index_t n = a.rows, width = min(n, WIDEST_BLOCK), diagonal = width * width;
     const index_t wanted = max(1, n * width),
                   singular = work_count < 0 ? 0 : invert_triangle((triangle){a, UPPER, false});
-    if (work_count >= 0 && n > 0 && !singular) {
+    if (work_count >= 0 && n <= LEAF && !singular) divide_by_columns(a, pivots);
+    else if (work_count >= 0 && !singular) {
         SCRATCH(room, SMALL_STACK_SCRATCH_BYTES, work_count < wanted ? wanted * (index_t)sizeof(scalar) : 0);
         const index_t own_count = room.bytes / (index_t)sizeof(scalar);
         const strided most = own_count > work_count ? contiguous(room.at, own_count) : contiguous(work, work_count);

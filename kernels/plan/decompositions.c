@@ -17,6 +17,7 @@ static void list_reflection(problem p, plan_list *list) {
     const index_t rows = p.sizes[0], columns = p.sizes[1], count = p.sizes[2];
     const bool forms = p.layout & IS_WRITES;
     if (rows <= LONGEST_IN_A_COPY && (!forms || fits_working_copy(rows, columns))) offer(list, SWEEP, 0, 0, 0);
+    if (list->count && max(rows, columns) <= TINY) return; /* see LONGEST_SHORT_SUM */
     if (!forms && !(p.layout & IS_IRREGULAR) && min(columns, count) <= 8) offer(list, BY_VECTOR, 0, 0, 0);
     for (index_t width = 8; width <= WIDEST_REFLECTION; width += width < 16 ? 8 : 16)
         if (width == 8 || width < 2 * count) offer(list, BLOCKED, 0, 0, width);
@@ -55,6 +56,7 @@ static void count_reflection(counting c) {
 static void list_qr(problem p, plan_list *list) {
     const index_t steps = min(p.sizes[0], p.sizes[1]);
     if (fits_working_copy(p.sizes[0], p.sizes[1])) offer(list, SWEEP, 0, 0, 0);
+    if (max(p.sizes[0], p.sizes[1]) <= TINY) return;
     for (index_t width = 8; width <= WIDEST_REFLECTION; width += width < 16 ? 8 : 16)
         if (width == 8 || width < steps) offer(list, HALVES, 0, 0, width);
 }

@@ -12,6 +12,10 @@ INLINE void offer(plan_list *list, method way, index_t height, unsigned options,
     if (list->count < MOST_PLANS) list->plans[list->count++] = (plan){way, height, options, block / BLOCK_UNIT};
 }
 
+/* LAPACK's drivers find the same values with vectors as without only if an element's arithmetic does not depend on how
+ * many others a call computes. So in a tiny call, a short sum has just one order. */
+constexpr int LONGEST_SHORT_SUM = 16;
+
 /* A count in progress. */
 typedef struct {
     tally *sum;

@@ -58,6 +58,7 @@ static void list_products(problem p, plan_list *list) {
     const bool few_rows = s.m <= 2 * WIDTH || s.a_by_rows;
     if (small && few_rows && !s.triangle && s.b_by_rows && round_up(s.n, WIDTH) * s.m <= DIRECT_SCALARS)
         offer(list, DIRECT_TRANSPOSED, most_height(s.n), 0, 0);
+    if (tiny && s.k <= LONGEST_SHORT_SUM) return;
     const bool thin = min(s.m, s.n) <= 8 * MOST_COLUMNS && 2 * s.k > WIDTH;
     if (small && thin && few_rows && !s.b_by_rows && (s.a_by_rows || s.m * padded_k <= DIRECT_SCALARS))
         offer(list, DIRECT_DOTS, 0, 0, 0);

@@ -24,6 +24,7 @@ static void list_matrix_vector(problem p, plan_list *list) {
     const bool regular = !(p.layout & IS_IRREGULAR),
                may_be_wide = regular && GROUP < WIDE_GROUP && columns >= WIDE_GROUP;
     const bool small = regular && max(rows, columns) <= SMALL_GEMV && rows * columns <= SMALL_GEMV * 16 * WIDTH;
+    if (small && rows <= TINY && columns <= LONGEST_SHORT_SUM) return offer(list, DIRECT, 0, 0, 0);
     for (unsigned wide = 0; small && wide <= (may_be_wide ? WIDE : 0); wide += WIDE) offer(list, DIRECT, 0, wide, 0);
     if (!small) offer_sweeps(list, rows * columns, may_be_wide);
     /* These use one thread. */
@@ -70,7 +71,7 @@ static void list_outer_product(problem p, plan_list *list) {
     const bool regular = !(p.layout & IS_IRREGULAR);
     if (regular && rows * columns <= 2048 * WIDTH && rows <= ROW_BLOCK) offer(list, DIRECT, 0, 0, 0);
     else offer_sweeps(list, rows * columns, false);
-    if (regular) offer(list, BLOCKED, 0, 0, 0);
+    if (regular && max(rows, columns) > TINY) offer(list, BLOCKED, 0, 0, 0);
 }
 
 static void count_outer_product(counting c) {

@@ -144,7 +144,7 @@ static bool is_graded(const spectrum *s, real largest) {
 
 static void solve_in(spectrum *s, real largest, real *room, real *copy) {
     const index_t n = s->order, apart = (vectors_for(n) + 1) * WIDTH;
-    const real scale = REAL_FUNCTION(ldexp)(1, -REAL_FUNCTION(ilogb)(REAL_FUNCTION(fmax)(largest, REAL_MIN)));
+    const real scale = REAL_FUNCTION(ldexp)(1, -REAL_FUNCTION(ilogb)(larger_real(largest, REAL_MIN)));
     for (index_t i = 0; i < n; i++) s->d[i] *= scale;
     for (index_t i = 0; i + 1 < n; i++) s->e[i] *= scale;
     s->z = room, s->rising = (int *)(room + apart), s->room = (merge_room){room + 4 * apart, copy};

@@ -99,8 +99,8 @@ static void sweep_bidiagonal(real *d, real *e, index_t first, index_t last, view
 bool iterate_bidiagonal(index_t n, real *d, real *e, view left, view right) {
     if (right.columns > n) clear_column(d, e, 0, n - 1, right);
     real norm = 0;
-    for (index_t i = 0; i < n; i++) norm = REAL_FUNCTION(fmax)(norm, absolute(d[i]) + (i + 1 < n ? absolute(e[i]) : 0));
-    const real tolerance = REAL_FUNCTION(fmax)(norm * REAL_EPSILON / 2, SMALLEST_SAFE);
+    for (index_t i = 0; i < n; i++) norm = larger_real(norm, absolute(d[i]) + (i + 1 < n ? absolute(e[i]) : 0));
+    const real tolerance = larger_real(norm * REAL_EPSILON / 2, SMALLEST_SAFE);
     for (index_t last = n - 1, sweeps = MOST_SWEEPS * n; last > 0; sweeps--) {
         index_t first = last;
         while (first > 0 && absolute(e[first - 1]) > tolerance && absolute(d[first]) > tolerance) first--;

@@ -58,12 +58,11 @@ static void deflate(deflation *d) {
     const halves *h = d->h;
     real largest = 0, squares = 0;
     for (index_t j = 0; j < h->order; j++) {
-        largest = REAL_FUNCTION(fmax)(largest,
-                                      REAL_FUNCTION(fmax)(absolute(h->values[j]), h->singular ? absolute(h->z[j]) : 0));
+        largest = larger_real(largest, larger_real(absolute(h->values[j]), h->singular ? absolute(h->z[j]) : 0));
         squares += h->z[j] * h->z[j], d->reaches[j] = j < h->first_half ? TOP : BOTTOM;
     }
     if (h->wide) d->reaches[h->first_half - 1] = BOTH;
-    largest = REAL_FUNCTION(fmax)(REAL_FUNCTION(fmax)(largest, h->singular ? 0 : squares), REAL_MIN / REAL_EPSILON);
+    largest = larger_real(larger_real(largest, h->singular ? 0 : squares), REAL_MIN / REAL_EPSILON);
     const real root_of_scale = REAL_FUNCTION(ldexp)(1, -(REAL_FUNCTION(ilogb)(largest) >> 1));
     d->scale = root_of_scale * root_of_scale;
     const real tolerance = 2 * REAL_EPSILON * largest * d->scale, z_scale = h->singular ? d->scale : root_of_scale;
@@ -82,7 +81,7 @@ static void deflate(deflation *d) {
         d->kept[d->kept_count++] = j;
     }
     if (h->singular && d->kept_count > 1)
-        h->values[d->kept[1]] = REAL_FUNCTION(fmax)(h->values[d->kept[1]], tolerance / 2 / d->scale);
+        h->values[d->kept[1]] = larger_real(h->values[d->kept[1]], tolerance / 2 / d->scale);
 }
 
 /* The kept columns, as those that reach the top only, both halves, and the bottom only. */

@@ -21,8 +21,8 @@ static void note_support(const scalar *z, index_t n, integers supports) {
 }
 
 /* The reference puts these two in the order of their sizes. */
-static index_t select_from_two(bool with_vectors, selection wanted, const real *d, real e, integers found, real *values,
-                               view z, integers supports) {
+static index_t select_from_two(selection wanted, const real *d, real e, integers found, real *values, view z,
+                               integers supports) {
     real both[2] = {d[0], d[1]};
     scalar vectors[4];
     const index_t info = tridiagonal_eigenvectors(both, &e, column_major(vectors, 2, 2, 2));
@@ -30,7 +30,7 @@ static index_t select_from_two(bool with_vectors, selection wanted, const real *
     for (index_t j = 0; j < 2 && info == 0; j++) {
         if (wanted.range == 'V' && !(both[j] > wanted.low && both[j] <= wanted.high)) continue;
         if (wanted.range == 'I' && (j + 1 < wanted.first || j + 1 > wanted.last)) continue;
-        if (with_vectors)
+        if (z.rows)
             memcpy(element(z, 0, count), vectors + 2 * j, 2 * sizeof(scalar)),
                 note_support(vectors + 2 * j, 2, integers_from(supports, 2 * count));
         values[count++] = both[j];
@@ -41,13 +41,14 @@ static index_t select_from_two(bool with_vectors, selection wanted, const real *
 
 /* For all the vectors, divide and conquer is quicker, and they come out nearer orthogonal. The reference keeps the
  * matrices that define their small values to high relative accuracy, if that is asked for. */
-index_t stemr(bool with_vectors, selection wanted, real *d, real *e, integers found, real *values, view z,
-              index_t room_for, integers supports, integers relative) {
-    const int n = (int)z.rows;
+index_t stemr(selection wanted, real *d, real *e, integers found, real *values, view z, index_t room_for,
+              integers supports, integers relative) {
+    const int n = (int)z.columns;
+    const bool with_vectors = z.rows;
     if (spoil_unless_finite(n, d, e)) return put_integer(found, 0, 0), 1;
     const index_t most = wanted.range == 'I' ? wanted.last - wanted.first + 1 : n;
     if (room_for < 0 || (with_vectors && room_for < most)) return DECLINED;
-    if (n == 2) return select_from_two(with_vectors, wanted, d, e[0], found, values, z, supports);
+    if (n == 2) return select_from_two(wanted, d, e[0], found, values, z, supports);
     if (n < 3 || !with_vectors || wanted.range != 'A') return DECLINED;
     int undefined = 1;
     if (get_integer(relative, 0)) larrr(&n, d, e, &undefined);
@@ -73,11 +74,11 @@ static void transpose_in_place(view a) {
 }
 
 index_t bdsdc(part stored, char job, real *d, real *e, view u, view vt) {
-    if (job == 'P') return refuse_unless_finite(u.rows, d, e);
+    if (job == 'P') return refuse_unless_finite(u.columns, d, e);
     const real_vectors left = {job == 'I' ? u.at : nullptr, u.across},
                        right = {job == 'I' ? vt.at : nullptr, vt.across};
     const index_t info =
-        bidiagonal_spectrum(u.rows, d, e, stored == UPPER ? left : right, stored == UPPER ? right : left);
+        bidiagonal_spectrum(u.columns, d, e, stored == UPPER ? left : right, stored == UPPER ? right : left);
     if (job == 'I' && info == 0) transpose_in_place(vt);
     return info;
 }
