@@ -29,6 +29,7 @@ from .describe import describe
 from .isa import INSTRUCTION_SETS, PRECISIONS, Target
 from .lapack_routines import LAPACK_ROUTINES
 from .record import RecordError, migration_note, provenance_source, read_record
+from .reference_routines import REFERENCE_ROUTINES
 from .routines import ROUTINES
 
 
@@ -63,6 +64,9 @@ def write_sources(args: argparse.Namespace) -> None:
         replace_file(
             folder / "lapack_entry_points.c", entry_points.entry_points_source(target.precision, LAPACK_ROUTINES)
         )
+        whole = [routine for routine in REFERENCE_ROUTINES if not routine.declines]
+        source = entry_points.entry_points_source(target.precision, whole, "reference_entry_point.h")
+        replace_file(folder / "decomposition_entry_points.c", source)
         replace_file(folder / "reference.h", fronts.reference_header(target.precision))
         replace_file(folder / "fronts.c", fronts.fronts_source(target.precision))
         for kind in tiles.KINDS:

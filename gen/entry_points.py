@@ -115,9 +115,9 @@ def add_group_body(code: Code, name: str) -> None:
         )
 
 
-def entry_points_source(precision: Precision, routines: Sequence[Routine]) -> str:
+def entry_points_source(precision: Precision, routines: Sequence[Routine], header: str = "entry_point.h") -> str:
     code = Code(__name__, f"entry points for precision {precision.letter}")
-    code.add('#include "entry_point.h"')
+    code.add(f'#include "{header}"')
     for routine in routines:
         if not (name := routine.names.get(precision.letter)):
             continue

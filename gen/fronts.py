@@ -2,7 +2,7 @@
 
 from .arguments import Routine
 from .code import Code
-from .entry_points import add_body, add_check, add_routine
+from .entry_points import add_body, add_check
 from .isa import PRECISIONS, Precision
 from .reference_routines import REFERENCE_ROUTINES, ROUNDED_SIZES
 from .signatures import EntryPoint, entry_points_of
@@ -20,7 +20,7 @@ CALLED = {
 
 
 def in_precision(precision: Precision) -> list[tuple[Routine, str]]:
-    return [(r, r.names[precision.letter]) for r in REFERENCE_ROUTINES if precision.letter in r.names]
+    return [(r, r.names[precision.letter]) for r in REFERENCE_ROUTINES if r.declines and precision.letter in r.names]
 
 
 def letter_count(entry: EntryPoint) -> int:
@@ -37,10 +37,9 @@ def reference_header(precision: Precision) -> str:
     for parts, kind in enumerate(("REAL", "COMPLEX"), 1):
         code.add(f"#define ONLY_{kind}(...)" + " __VA_ARGS__" * (precision.parts == parts))
     for routine, name in in_precision(precision):
-        if routine.declines:
-            entry = next(entry_points_of(routine, precision))
-            parameters = entry.parameters + ["size_t"] * letter_count(entry)
-            code.listed(f"{entry.returns} reference_{name[1:]}(", parameters, f') __asm__("{RENAMED}{name}_");')
+        entry = next(entry_points_of(routine, precision))
+        parameters = entry.parameters + ["size_t"] * letter_count(entry)
+        code.listed(f"{entry.returns} reference_{name[1:]}(", parameters, f') __asm__("{RENAMED}{name}_");')
     return code.text()
 
 
@@ -73,14 +72,11 @@ def add_rounded_size(code: Code, name: str, before: int, parts: int) -> None:
 
 
 def fronts_source(precision: Precision) -> str:
-    code = Code(__name__, f"liblapack's further entry points for precision {precision.letter}")
+    code = Code(__name__, f"entry points in front of the reference's, for precision {precision.letter}")
     code.add('#include "reference_entry_point.h"')
     for routine, name in in_precision(precision):
         code.add("", f"/* ---- {name} */")
-        if routine.declines:
-            add_front(code, routine, name, next(entry_points_of(routine, precision)))
-        else:
-            add_routine(code, routine, precision)
+        add_front(code, routine, name, next(entry_points_of(routine, precision)))
     for names, before in ROUNDED_SIZES.items():
         if (name := names[precision.parts - 1])[:1] == precision.letter:
             add_rounded_size(code, name, before, precision.parts)

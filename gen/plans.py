@@ -20,7 +20,7 @@ OPERATIONS = {
     "vector_pass": "level 1, as the length",
     "reflection": "ormqr and its relatives, as rows, columns and reflectors; orgqr writes",
     "qr": "geqrf and gelqf, as rows and columns",
-    "band": "gbtrf, as the diagonals from the main one down, and up; pbtrf is a triangle",
+    "band": "gbtrf, as the diagonals below and above; pbtrf is a triangle",
     "spectrum": "divide and conquer, as the order; for eigenvalues it is square, and for vectors it writes",
 }
 
@@ -104,7 +104,9 @@ COSTS = {
     "sweep_vector": (350, "a vector of a matrix in level 2"),
     "sweep_sums": (100, "updating a vector of sums there"),
     "sweep_group": (1800, "starting a group of columns there"),
-    "reflected_vector": (450, "a vector that meets one reflector"),
+    "reflected_vector": (520, "a vector that meets one reflector"),
+    "paired_vector": (850, "the same, by a dot product and an axpy"),
+    "ring_column": (800, "starting to update a column of a narrow band"),
     "square": (450, "a vector of a small symmetric matrix"),
 }
 MOST_COST = 10**9

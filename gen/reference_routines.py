@@ -1,6 +1,19 @@
 """The LAPACK routines that only liblapack has. Most stand in front of the reference's own, and may decline a call."""
 
-from .arguments import SIDE, UPLO, Argument, Routine, array, matrix, numbers, prefixed, real_or_complex, sizes, spelt
+from .arguments import (
+    SIDE,
+    UPLO,
+    Argument,
+    Routine,
+    array,
+    matrix,
+    numbers,
+    prefixed,
+    real_or_complex,
+    sizes,
+    spelt,
+    with_leading,
+)
 
 N, M_N = sizes("n"), sizes("m n")
 SQUARE, OBLONG = matrix("a", "n", "n", written=True), matrix("a", "m", "n", written=True)
@@ -205,7 +218,7 @@ def general_eigenvalues() -> list[Routine]:
 def solvers() -> list[Routine]:
     def band(rows: str, least: str, above: str, written: bool = True) -> list[Argument]:
         binding = f"const view AB = band_view(ab, {rows}, n, ldab, {above});"
-        return [*array("ab", written), Argument("ldab", "index", f"ldab < {least}", binding)]
+        return with_leading("ab", written, f"ldab < {least}", binding, (least, "n"))
 
     cholesky = UPLO + sizes("n kd") + band("n", "kd + 1", "uplo == UPPER ? kd : 0")
     lu = sizes("m n kl ku") + band("m", "2 * kl + ku + 1", "kl + ku") + PIVOTS

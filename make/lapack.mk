@@ -6,12 +6,13 @@ DECOMPOSITIONS = $(call stems,kernels,householder/*.c band/*.c indefinite/*.c) a
 REAL_ONLY = spectral/divide spectral/iteration spectral/merge spectral/secular
 WITH_REFERENCE = spectral/routines spectral/schur spectral/general auxiliary/mends
 DECOMPOSITION_OBJECTS = $(call each_precision,build/obj/kernels,$(DECOMPOSITIONS),.o) \
+    $(call each_precision,build/obj/gen,decomposition_entry_points,.o) \
     $(foreach p,$(filter s d,$(PRECISIONS)),$(REAL_ONLY:%=build/obj/kernels/$p/%.o))
 FRONT_OBJECTS = $(DECOMPOSITION_OBJECTS) $(call each_precision,build/obj/kernels,$(WITH_REFERENCE),.o) \
     $(call each_precision,build/obj/gen,fronts,.o)
 LAPACK_OBJECTS = $(filter-out %/blas_entry_points.o %/interface.o %/provenance.o,$(CORE_OBJECTS) $(TUNED_OBJECTS)) \
     $(FRONT_OBJECTS) build/obj/kernels/crossover.o
-$(call each_precision,build/gen,fronts,.c) $(call each_precision,build/gen,reference,.h) build/gen/archive_edits: \
+$(call each_precision,build/gen,fronts decomposition_entry_points,.c) $(call each_precision,build/gen,reference,.h) build/gen/archive_edits: \
     build/gen/sources.stamp ;
 
 ifdef LAPACK

@@ -18,7 +18,8 @@ TUNER_LIBS = $(filter -lhwloc,$(PROBE_LIBS)) -ldl -lm
 build/libexec/tuner: $(TUNER_OBJECTS)
 	$(call link,$(TUNER_LIBS))
 
-build/tune/libtunable.so: $(CORE_OBJECTS) $(call each_precision,build/obj/gen,defaults,.o) build/obj/tune/tunable.o \
+build/tune/libtunable.so: $(CORE_OBJECTS) $(DECOMPOSITION_OBJECTS) \
+    $(call each_precision,build/obj/gen,defaults,.o) build/obj/tune/tunable.o \
     build/obj/tune/thread_costs.o build/obj/gen/default_machine.o build/obj/gen/d/ladder.o $(KMEANS_OBJECTS)
 	$(call link,-shared $(LIBRARY_LIBS))
 

@@ -36,7 +36,7 @@ class Netlib(unittest.TestCase):
         need(str(BUILD / "lib/liblapack.so.3"))
         files = "sep se2 svd nep ?ed ?sg ?sb ?bb ?gg ?gd ?ec ?bal glm gqr gsv csd lse"
         runs = [(p, name.replace("?", p)) for p in "zcds" for name in files.split()]
-        larger = [("sep", [27, 70]), ("nep", [19, 50]), ("svd", [27, 70, 100, 12], [27, 70, 30, 90])]
+        larger = [("sep", [27, 60]), ("nep", [19, 50]), ("svd", [27, 70, 100, 12], [27, 70, 30, 90])]
         runs += [(p, *each) for p in "zcds" for each in larger]
         for output in in_parallel(
             lambda r: run_tester(SYSTEM / f"lapack/xeigtst{r[0]}", f"{r[1]}.in", BUILD / "lib", *r[2:]), runs

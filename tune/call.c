@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <err.h>
 #include <float.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,7 +33,8 @@ struct prepared_call {
     call shape;
     fortran_routine *routine;
     bool single;
-    int parts, copies, output_argument, unit, info, *pivots;
+    int parts, copies, output_argument, unit, info, *pivots, work_count;
+    void *tau, *work;
     double alpha[2], beta[2];
     operand operands[OPERANDS];
     size_t output_bytes;
@@ -81,9 +83,10 @@ static operand make_operand(const prepared_call *c, extent size, uint64_t seed) 
     for (size_t i = 0; i < drawn; i++) put(c, made.data, i, spread * (2 * random_fraction(&seed) - 1));
     for (size_t done = drawn * real_bytes(c), period = done; done < bytes; done += period)
         memcpy((char *)made.data + done, made.data, bytes - done < period ? bytes - done : period);
-    for (int j = 0; size.invertible && j < size.rows && j < size.columns; j++)
+    for (int j = 0; size.invertible && (size.band || j < size.rows) && j < size.columns; j++)
         for (int part = 0; part < c->parts; part++)
-            put(c, made.data, ((size_t)j * made.leading + j) * c->parts + part, part ? 0 : 2 + random_fraction(&seed));
+            put(c, made.data, ((size_t)j * made.leading + (size.band ? size.diagonal_row : j)) * c->parts + part,
+                part ? 0 : 2 + random_fraction(&seed));
     if (size.shuffled) shuffle_rows(c, &made, size.rows, seed);
     return made;
 }
@@ -100,8 +103,9 @@ static void list_arguments(prepared_call *c, const char *letters) {
             *next++ = named - names < OPERANDS ? &which->leading : &c->unit;
             continue;
         }
-        void *plain[] = {flag, &c->shape.m, &c->shape.n, &c->shape.k, c->alpha, c->beta, c->pivots, &c->info};
-        const char *order = "fmnkxypi";
+        void *plain[] = {flag,      &c->shape.m, &c->shape.n, &c->shape.k, c->alpha,      c->beta,
+                         c->pivots, &c->info,    c->tau,      c->work,     &c->work_count};
+        const char *order = "fmnkxypitwl";
         *next++ = plain[strchr(order, *letters) - order];
         flag += *letters == 'f';
     }
@@ -123,6 +127,10 @@ static prepared_call *begin_call(void *library, const call *shape, const char *s
     c->parts = strchr("cz", shape->routine[0]) ? 2 : 1;
     put(c, c->alpha, 0, 1), put(c, c->beta, 0, 1);
     c->pivots = allocate(sizeof(int) * shape->n);
+    if (strchr(describe_call(shape).arguments, 'w')) {
+        c->work_count = (int)fmin(INT_MAX, 128.0 * shape->n + 8192);
+        c->tau = allocate(sizeof(double[2]) * shape->n), c->work = allocate(sizeof(double[2]) * c->work_count);
+    }
     return c;
 }
 
@@ -143,7 +151,7 @@ void call_on_zeros(void *library, const call *shape) {
         c->operands[i] = (operand){zeros, size.rows ? size.rows : 1, 0};
     }
     list_arguments(c, wanted.arguments), make_call(c);
-    free(c->pivots), free(c);
+    free(c->pivots), free(c->tau), free(c->work), free(c);
 }
 
 prepared_call *prepare_call(void *library, const call *shape, const char *suffix) {
@@ -160,7 +168,7 @@ prepared_call *prepare_call(void *library, const call *shape, const char *suffix
 
 void free_call(prepared_call *ready) {
     for (int i = 0; i < OPERANDS; i++) free(ready->operands[i].data);
-    free(ready->outputs), free(ready->answer), free(ready->pivots), free(ready);
+    free(ready->outputs), free(ready->answer), free(ready->pivots), free(ready->tau), free(ready->work), free(ready);
 }
 
 double time_call(prepared_call *ready, double seconds) {

@@ -4,7 +4,7 @@
 #include "variant.h"
 
 constexpr int MOST_MEASURED = 4096;
-constexpr int MOST_FAMILIES = 16;
+constexpr int MOST_FAMILIES = 24;
 
 typedef enum { MODEL_SURE, MODEL_UPHELD, KEPT, THROWN_AWAY, FAILED_CLASS, NOT_VISITED, CLASS_OUTCOMES } class_outcome;
 

@@ -13,6 +13,7 @@
 static const int coarse[] = {1, 4, 8, 16, 32, 128, 512, 4096, 0},
                  middling[] = {1, 4, 8, 16, 32, 64, 128, 256, 512, 2048, 0},
                  fine[] = {1, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 0},
+                 bands[] = {1, 4, 6, 8, 12, 16, 24, 32, 64, 128, 0},
                  long_vectors[] = {16384, 65536, 1 << 18, 1 << 20, 0};
 
 /* Flags are alternatives. A ? is either triangle, which the planner does not tell apart. */
@@ -27,7 +28,7 @@ static const struct {
     {"gemv", "gemv", "gemv", "mn", middling, 0.07, {"N", "T"}},
     {"symv", "symv", "hemv", "n", fine, 0.02, {"?"}},
     {"trsv", "trsv", "trsv", "n", middling, 0.01, {"?NN", "?TN"}},
-    {"gemm", "gemm", "gemm", "mnk", coarse, 0.4, {"NN", "NT", "TN", "TT"}},
+    {"gemm", "gemm", "gemm", "mnk", coarse, 0.35, {"NN", "NT", "TN", "TT"}},
     {"ger", "ger", "geru", "mn", middling, 0.03, {""}},
     {"syrk", "syrk", "syrk", "nk", middling, 0.1, {"?N", "?T"}},
     {"trsm", "trsm", "trsm", "mn", middling, 0.11, {"R?NN", "R?TN", "L?NN", "L?TN"}},
@@ -37,6 +38,9 @@ static const struct {
     {"potrf", "potrf", "potrf", "n", fine, 0.06, {"L", "U"}},
     {"getrf", "getrf", "getrf", "n", fine, 0.06, {""}},
     {"oblong getrf", "getrf", "getrf", "mn", coarse, 0.03, {""}},
+    {"geqrf", "geqrf", "geqrf", "mn", coarse, 0.04, {""}},
+    {"pbtrf", "pbtrf", "pbtrf", "k", bands, 0.005, {"L", "U"}},
+    {"gbtrf", "gbtrf", "gbtrf", "k", bands, 0.005, {""}},
 };
 const int class_family_count = sizeof families / sizeof *families;
 
@@ -51,7 +55,9 @@ constexpr double MOST_FLOPS_OF_A_FACTORISATION = 1.3e9;
 constexpr double MOST_ELEMENTS = 2.5e6;
 
 /* A factorisation's best plan changes with its order, however large. */
-static int last_step_reach(int family) { return families[family].edges == fine ? 2 : 16; }
+static int last_step_reach(int family) {
+    return families[family].edges == fine || families[family].edges == bands ? 2 : 16;
+}
 
 /* `places` has each size's place in its step, from 0 to 1. */
 static call call_at(call_class c, char precision, const double places[3], char uplo) {
@@ -68,6 +74,7 @@ static call call_at(call_class c, char precision, const double places[3], char u
           : f->sizes[d] == 'n' ? &shape.n
                                : &shape.k) = (int)lround(least * pow(most / least, places[d]));
     }
+    if (f->edges == bands) shape.n = 200 + 2 * shape.k;
     if (!strchr(f->sizes, 'm')) shape.m = shape.n;
     return shape;
 }

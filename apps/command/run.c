@@ -83,8 +83,9 @@ int run_command(int argc, char **argv) {
 [[noreturn]] static void start_timing_program(char *mode, int argc, char **argv) {
     char *folder = library_folder(), **arguments = calloc(argc + 3, sizeof *arguments);
     if (!arguments) err(1, "out of memory");
-    arguments[0] = formatted("%s/attune-bench", folder), arguments[1] = formatted("%s/libblas.so.3", folder),
-    arguments[2] = mode;
+    char *lapack = formatted("%s/liblapack.so.3", folder);
+    arguments[0] = formatted("%s/attune-bench", folder), arguments[2] = mode;
+    arguments[1] = access(lapack, R_OK) == 0 ? lapack : formatted("%s/libblas.so.3", folder);
     memcpy(arguments + 2 + (mode != nullptr), argv + 1, (argc - 1) * sizeof *argv);
     execv(*arguments, arguments);
     err(1, "cannot run %s", *arguments);

@@ -1,4 +1,6 @@
 /* One pass over a matrix, or a triangle of it. */
+#include <math.h>
+
 #include "auxiliary.h"
 #include "level1/level1.h"
 
@@ -11,23 +13,28 @@ INLINE view joined(view a, part stored) {
     return stored == WHOLE && a.across == a.rows ? column_major(a.at, a.rows * a.columns, 1, 0) : a;
 }
 
-/* As integers, absolute values keep their order, and NaN comes last. */
 INLINE real largest_of(vector measure(vector), view a, part stored) {
-    lane_numbers most[2] = {};
+    constexpr int CHAINS = 4;
+    vector most[CHAINS] = {};
+    lane_numbers unordered = {};
     a = joined(a, stored);
     for (index_t j = 0; j < a.columns; j++) {
         const span rows = rows_in_part(a, stored, j);
         const scalar *column = a.at + j * a.across;
         index_t i = rows.first;
-        for (; i + 2 * WIDTH <= rows.end; i += 2 * WIDTH)
-            UNROLLED for (int v = 0; v < 2; v++) most[v] =
-                larger_numbers(most[v], (lane_numbers)measure(load(column + i + v * WIDTH)));
-        for (; i < rows.end; i += WIDTH)
-            most[0] = larger_numbers(
-                most[0], (lane_numbers)measure(load_part(column + i, first_scalars(min(WIDTH, rows.end - i)))));
+        for (; i + CHAINS * WIDTH <= rows.end; i += CHAINS * WIDTH) {
+            UNROLLED for (int v = 0; v < CHAINS; v++) {
+                const vector x = measure(load(column + i + v * WIDTH));
+                most[v] = larger(x, most[v]), unordered |= x != x;
+            }
+        }
+        for (; i < rows.end; i += WIDTH) {
+            const vector x = measure(load_part(column + i, first_scalars(min(WIDTH, rows.end - i))));
+            most[0] = larger(x, most[0]), unordered |= x != x;
+        }
     }
-    const lane_numbers found = larger_numbers_across(larger_numbers(most[0], most[1]));
-    return ((vector)found)[found[PARTS - 1] > found[0] ? PARTS - 1 : 0];
+    const vector all = larger_across(larger(larger(most[0], most[1]), larger(most[2], most[3])));
+    return all_lanes(equal_lanes((vector)unordered, splat(0))) ? larger_real(all[0], all[PARTS - 1]) : (real)NAN;
 }
 
 real largest_part(view a, part stored) { return largest_of(absolutes, a, stored); }

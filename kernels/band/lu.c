@@ -1,7 +1,7 @@
 #include "band.h"
 #include "level1/level1.h"
 #include "level2/level2.h"
-#include "window.h"
+#include "ring.h"
 
 typedef struct {
     view a;
@@ -57,6 +57,42 @@ static void eliminate_columns(band_lu *given) {
     *given = own;
 }
 
+/* The multipliers are 0 in the finished rows of their first vector, which so keep their values. */
+static void eliminate_in_ring(band_lu *given, ring r) {
+    band_lu own = *given, *f = &own;
+    const index_t steps = min(r.a.rows, r.a.columns);
+    scalar *l = spare_column(&r);
+    for (index_t c = 0; c < r.above + RING_LEAD; c++) enter_ring(&r, c);
+    for (index_t j = 0; j < steps; j++) {
+        enter_ring(&r, j + r.above + RING_LEAD), leave_ring(&r, j - RING_LEAD);
+        const index_t top = j & -WIDTH, lane = j - top, count = min(r.a.rows, j + r.below + 1) - top;
+        const lane_mask later = lanes_from(lane + 1);
+        scalar *x = in_ring(&r, top, j);
+        vector most = choose(later, sizes(load(x)), splat(0));
+        for (index_t i = WIDTH; i < count; i += WIDTH) most = larger(sizes(load(x + i)), most);
+        index_t row = lane;
+        if (largest_lane(most) > size_of(x[lane])) {
+            while (++row + 1 < count && size_of(x[row]) != largest_lane(most)) continue;
+            note_pivot(f, j, top + row);
+            for (index_t c = j; c < f->reached; c++) swap_scalars(in_ring(&r, j, c), in_ring(&r, top + row, c));
+        } else note_pivot(f, j, j);
+        const bool usual = __builtin_expect(has_safe_reciprocal(x[lane]), true);
+        if (x[lane] == 0 && !f->singular) f->singular = j + 1;
+        for (index_t i = lane + 1; !usual && x[lane] != 0 && i < count; i++) x[i] = quotient(x[i], x[lane]);
+        const scalar inverse = usual ? reciprocal(x[lane]) : 1;
+        const vector head = times(choose(later, load(x), splat(0)), inverse);
+        store(l, head), store(x, choose(later, head, load(x)));
+        for (index_t i = WIDTH; i < count; i += WIDTH)
+            store(l + i, times(load(x + i), inverse)), store(x + i, load(l + i));
+        for (index_t c = j + 1; c < f->reached; c++) {
+            scalar *y = in_ring(&r, top, c);
+            subtract_in_ring(y, l, y[lane], count);
+        }
+    }
+    for (index_t c = steps - RING_LEAD; c < min(r.a.columns, steps + r.above); c++) leave_ring(&r, c);
+    *given = own;
+}
+
 /* The panel's own rows are in `top`, and those after them in `rest`. */
 static void swap_across(view top, view rest, const int *rows) {
     for (index_t i = 0; i < top.rows; i++) {
@@ -95,12 +131,16 @@ index_t factor_band_lu(view a, index_t below, index_t above, integers pivots) {
     const index_t steps = min(a.rows, a.columns);
     if (steps == 0) return 0;
     band_lu f = {a, below, above, pivots, 0, 0, 0};
-    const index_t width = plan_for(OP_BAND, 0, below + 1, above + 1, 1).block * BLOCK_UNIT;
-    HEAP_SCRATCH(room, (window_scalars(width + below, width) + window_scalars(width, below + above)) *
-                           (index_t)sizeof(scalar));
-    if (!width || !room.at) eliminate_columns(&f);
-    for (index_t j = 0; width && room.at && j < steps; j += width)
-        eliminate_panel(&f, (span){j, min(steps, j + width)}, room.at);
+    const plan how = plan_for(OP_BAND, 0, max(1, below), max(1, above), 1);
+    const index_t width = how.block * BLOCK_UNIT,
+                  windows = window_scalars(width + below, width) + window_scalars(width, below + above);
+    ring r = ring_for(a, below, below + above, above, below + above);
+    HEAP_SCRATCH(room, width ? windows * (index_t)sizeof(scalar) : ring_bytes(&r));
+    r.at = room.at;
+    if (how.way == SCALAR_CODE || !room.at) eliminate_columns(&f);
+    else if (how.way == SWEEP) eliminate_in_ring(&f, r);
+    else
+        for (index_t j = 0; j < steps; j += width) eliminate_panel(&f, (span){j, min(steps, j + width)}, room.at);
     return f.singular;
 }
 

@@ -7,11 +7,7 @@ static inline void copy_band(view from, view to, index_t below, index_t above) {
     if (from.down != 1) return copy_band(transposed(from), transposed(to), above, below);
     for (index_t j = 0; j < from.columns; j++) {
         const index_t first = max(0, j - above), count = min(from.rows, j + below + 1) - first;
-        const scalar *x = element(from, first, j);
-        scalar *y = element(to, first, j);
-        for (index_t i = 0; i + WIDTH < count; i += WIDTH) store(y + i, load(hidden(x + i)));
-        if (count >= WIDTH) store(y + count - WIDTH, load(x + count - WIDTH));
-        else if (count > 0) store_first(y, first_scalars(count), load_part(x, first_scalars(count)));
+        copy_run(element(from, first, j), 1, element(to, first, j), 1, count, false);
     }
 }
 

@@ -61,7 +61,7 @@ index_t tridiagonalize(part stored, view given, real *d, real *e, scalar *tau) {
     if (n == 0 || !fits_working_copy(n, whole_vectors(n))) return DECLINED;
     const view lower = stored == LOWER ? given : rows_reversed(columns_reversed(given));
     SURE_SCRATCH(room, working_bytes(n, whole_vectors(n)));
-    const view copy = working_triangle(&lower, true, room.at), a = column_major(copy.at, n, n, copy.across);
+    const view copy = working_triangle(&lower, room.at), a = column_major(copy.at, n, n, copy.across);
     step_vectors s = {spare_vector(copy, 0), spare_vector(copy, 1), spare_vector(copy, 2), spare_vector(copy, 3),
                       spare_vector(copy, 4)};
     clear_vectors(s.v, (span){0, 5 * whole_vectors(n)});

@@ -13,15 +13,15 @@ view working_copy(const view *a, void *room) {
     return copy;
 }
 
-view working_triangle(const view *lower, bool hermitian, void *room) {
+view working_triangle(const view *lower, void *room) {
     const index_t n = lower->rows, whole = whole_vectors(n);
     const view copy = column_major(room, n, whole, padded(n));
     for (index_t j = 0; j < whole; j++) store(element(copy, whole - WIDTH, j), splat(0));
     for (index_t j = 0; j < n; j++) {
         const index_t top = j & -WIDTH;
-        copy_run(element(*lower, j, top), lower->across, element(copy, top, j), 1, j - top, hermitian);
+        copy_run(element(*lower, j, top), lower->across, element(copy, top, j), 1, j - top, true);
         copy_run(element(*lower, j, j), lower->down, element(copy, j, j), 1, n - j, false);
-        if (hermitian) *element(copy, j, j) = real_part(*element(copy, j, j));
+        *element(copy, j, j) = real_part(*element(copy, j, j));
     }
     return copy;
 }
@@ -52,7 +52,7 @@ scalar take_reflector(scalar *column, span rows, scalar *v) {
     return h.tau;
 }
 
-constexpr int SIDE_BY_SIDE_SUMS = REGISTERS / 4 / PARTS;
+constexpr int SIDE_BY_SIDE_SUMS = REGISTERS / 2 / PARTS < 8 ? REGISTERS / 2 / PARTS : 8;
 
 INLINE void reflect_columns(int count, scalar *c, index_t next, span rows, const scalar *v, scalar tau) {
     sum dots[SIDE_BY_SIDE_SUMS];
@@ -107,7 +107,7 @@ INLINE void reflect_strip(int height, scalar *c, index_t next, span columns, con
 void reflect_right(const view *c, span rows, span columns, const scalar *v, scalar tau) {
     const view a = *c;
     index_t i = tau == 0 ? rows.end + WIDTH : rows.first & -WIDTH;
-    UNROLLED for (int height = min(TALLEST, SIDE_BY_SIDE_SUMS); height > 0;
+    UNROLLED for (int height = min(TALLEST, REGISTERS / 4 / PARTS); height > 0;
                   height--) for (; i + (height - 1) * WIDTH < rows.end; i += height * WIDTH)
         reflect_strip(height, a.at + i, a.across, columns, v, tau);
 }

@@ -28,8 +28,9 @@ INLINE void clear_vectors(scalar *x, span rows) {
 
 INTERNAL view working_copy(const view *a, void *room) TYPED(working_copy);
 
-/* Of a lower triangle with any strides. The squares on the diagonal are filled out, and so are the columns. */
-INTERNAL view working_triangle(const view *lower, bool hermitian, void *room) TYPED(working_triangle);
+/* Of a Hermitian lower triangle with any strides. The squares on the diagonal are filled out, and so are the columns.
+ */
+INTERNAL view working_triangle(const view *lower, void *room) TYPED(working_triangle);
 
 /* Makes the reflector for some rows of a column, which are its last, and also writes it out whole. Returns tau. */
 INTERNAL scalar take_reflector(scalar *column, span rows, scalar *v) TYPED(take_reflector);
@@ -41,9 +42,13 @@ INTERNAL void reflect_right(const view *c, span rows, span columns, const scalar
 /* For short runs, where a call would cost more than the copy. */
 INLINE void copy_run(const scalar *from, index_t from_step, scalar *to, index_t to_step, index_t count,
                      bool conjugate) {
-    index_t i = 0;
-    if (from_step == 1 && to_step == 1)
-        ROLLED for (; i + WIDTH <= count; i += WIDTH)
-            store(to + i, mirrored(load(hidden(from + i)), conjugating(conjugate)));
-    for (; i < count; i++) to[i * to_step] = conjugate_if(conjugate, *hidden(from + i * from_step));
+    if (from_step != 1 || to_step != 1 || count < WIDTH) {
+        for (index_t i = 0; i < count; i++) to[i * to_step] = conjugate_if(conjugate, *hidden(from + i * from_step));
+        return;
+    }
+    ROLLED for (index_t i = 0; i < count; i += WIDTH) {
+        const index_t at = min(i, count - WIDTH);
+        const vector x = load(hidden(from + at));
+        store(to + at, conjugate ? mirrored(x, conjugating(true)) : x);
+    }
 }

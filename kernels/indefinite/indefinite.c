@@ -1,4 +1,6 @@
-/* Whole vectors are updated, so what lies above the diagonal in the working copy is meaningless. */
+/* A panel is left-looking, since a pivot may come from any later column. It keeps L and W = L D in scratch, where their
+ * rows follow the swaps, and the rest of the matrix then loses L W^T. An upper triangle is factored from its last
+ * column. */
 #include "indefinite.h"
 
 #include <math.h>
@@ -6,116 +8,142 @@
 #include "auxiliary/auxiliary.h"
 #include "householder/working_copy.h"
 #include "level1/level1.h"
+#include "level2/level2.h"
+
+constexpr int WIDEST_PANEL = 48;
+
+typedef struct {
+    view a, l, w;
+    part stored;
+    bool hermitian;
+    span left;    /* the rows and columns that are not yet factored */
+    index_t done; /* columns of the panel */
+} panel;
+
+/* The rows of the stored triangle that lie beyond the diagonal in column j, and those that are left before it. */
+INLINE span beyond(const panel *p, index_t j) {
+    return p->stored == LOWER ? (span){j + 1, p->left.end} : (span){p->left.first, j};
+}
+INLINE span before(const panel *p, index_t j) {
+    return p->stored == LOWER ? (span){p->left.first, j} : (span){j + 1, p->left.end};
+}
+
+/* Column j of what is left, with the panel so far taken from it. */
+static void update_column(const panel *p, index_t j, scalar *to) {
+    const span down = beyond(p, j), along = before(p, j);
+    const index_t first = min(j, down.first), rows = length_of(p->left);
+    memcpy(to + first, element(p->a, first, j), (length_of(down) + 1) * sizeof *to);
+    copy_run(element(p->a, j, along.first), p->a.across, to + along.first, 1, length_of(along), p->hermitian);
+    scalar weights[WIDEST_PANEL + 1];
+    copy_run(element(p->w, j, 0), p->w.across, weights, 1, p->done, p->hermitian);
+    if (p->hermitian) to[j] = real_part(to[j]);
+    gemv(-1, &(operand){.stored = {element(p->l, p->left.first, 0), rows, p->done, p->l.across, 0, rows, p->done}},
+         &(strided){weights, p->done, 1}, 1, &(strided){to + p->left.first, rows, 1});
+    if (p->hermitian) to[j] = real_part(to[j]);
+}
+
+/* The size of the largest element, by |re| + |im|. */
+static real largest_in(const scalar *x, span rows) {
+    vector most = splat(0);
+    index_t i = rows.first;
+    for (; i + WIDTH <= rows.end; i += WIDTH) most = larger(sizes(load(x + i)), most);
+    if (i < rows.end) most = larger(sizes(load_part(x + i, first_scalars(rows.end - i))), most);
+    return largest_lane(most);
+}
 
 typedef struct {
     index_t size, row; /* the last row of the block of D changes places with this one */
     bool singular;
 } pivot;
 
-static pivot choose_pivot(view a, index_t k) {
-    const real balance = (1 + square_root(17)) / 8, own = size_of(*element(a, k, k));
-    const index_t top = (k + 1) & -WIDTH;
-    vector most = splat(0);
-    for (index_t i = top; i < a.rows; i += WIDTH)
-        most = larger(most, choose(lanes_from(i == top ? k + 1 - top : 0), sizes(load(element(a, i, k))), splat(0)));
-    const real in_column = largest_lane(most);
+/* Leaves the block's columns in W. */
+static pivot choose_pivot(const panel *p, index_t k) {
+    scalar *x = element(p->w, 0, p->done), *y = x + p->w.across;
+    update_column(p, k, x);
+    const span rest = beyond(p, k);
+    const real balance = (1 + square_root(17)) / 8, own = size_of(x[k]), in_column = largest_in(x, rest);
     if (isnan(own) || (own == 0 && in_column == 0)) return (pivot){1, k, true};
     if (!isless(own, balance * in_column)) return (pivot){1, k, false};
-    const index_t row = k + largest_entry(a.rows - k - 1, element(a, k + 1, k), 1);
-    real in_row = 0;
-    for (index_t j = k; j < a.rows; j++)
-        if (j != row) in_row = larger_real(in_row, size_of(*element(a, max(row, j), min(row, j))));
+    const index_t row = rest.first + largest_entry(length_of(rest), x + rest.first, 1) - 1;
+    update_column(p, row, y);
+    const real in_row = larger_real(largest_in(y, before(p, row)), largest_in(y, beyond(p, row)));
     if (own >= balance * in_column * (in_column / in_row)) return (pivot){1, k, false};
-    return (pivot){size_of(*element(a, row, row)) >= balance * in_row ? 1 : 2, row, false};
+    if (!(size_of(y[row]) >= balance * in_row)) return (pivot){2, row, false};
+    memcpy(x + p->left.first, y + p->left.first, length_of(p->left) * sizeof *x);
+    return (pivot){1, row, false};
 }
 
-/* Rows and columns p < q of what is left from column `first` on. */
-static void exchange(view a, bool hermitian, index_t first, index_t p, index_t q) {
-    swap_vectors(a.rows - q - 1, element(a, q + 1, p), 1, element(a, q + 1, q), 1);
-    for (index_t j = p + 1; j < q; j++) {
-        const scalar held = *element(a, j, p);
-        *element(a, j, p) = conjugate_if(hermitian, *element(a, q, j)),
-                       *element(a, q, j) = conjugate_if(hermitian, held);
-    }
-    *element(a, q, p) = conjugate_if(hermitian, *element(a, q, p));
-    swap_scalars(element(a, p, p), element(a, q, q));
-    if (first < p) swap_scalars(element(a, p, first), element(a, q, first));
+/* Column q is in W already, so only column k need move, to take its place. */
+static void exchange(const panel *p, index_t k, index_t q, index_t size) {
+    const span far = beyond(p, q), between = {min(k, q) + 1, max(k, q)};
+    *element(p->a, q, q) = *element(p->a, k, k);
+    memcpy(element(p->a, far.first, q), element(p->a, far.first, k), length_of(far) * sizeof(scalar));
+    copy_run(element(p->a, between.first, k), 1, element(p->a, q, between.first), p->a.across, length_of(between),
+             p->hermitian);
+    for (index_t j = 0; j < p->done; j++) swap_scalars(element(p->l, k, j), element(p->l, q, j));
+    for (index_t j = 0; j < p->done + size; j++) swap_scalars(element(p->w, k, j), element(p->w, q, j));
 }
 
-/* A22 -= X L^T, where X is the `size` columns from k as they are, and L is X D^-1. */
-INLINE void subtract_columns(int size, view a, bool hermitian, index_t k, scalar *const l[2]) {
-    constexpr int TOGETHER = WIDTH < REGISTERS / 4 / PARTS / PARTS ? WIDTH : REGISTERS / 4 / PARTS / PARTS;
-    for (index_t j = k + size, count; j < a.rows; j += count) {
-        count = j % TOGETHER ? 1 : TOGETHER;
-        factor weights[2][TOGETHER];
-        UNROLLED for (int c = 0; c < TOGETHER; c++) UNROLLED for (int p = 0; p < size; p++) weights[p][c] =
-            spread(&(scalar){conjugate_if(hermitian, l[p][j + c])});
-        for (index_t i = j & -WIDTH; i < a.rows; i += WIDTH) {
-            const vector x[2] = {load_once(element(a, i, k)), load(element(a, i, k + size - 1))};
-            UNROLLED for (int c = 0; c < TOGETHER; c++) {
-                if (c >= count) break;
-                vector column = load(element(a, i, j + c));
-                UNROLLED for (int p = 0; p < size; p++) column = subtract_times_factor(column, x[p], weights[p][c]);
-                store(element(a, i, j + c), column);
-            }
+/* to = (x times - y) / divisor, for the panel and for A. With no y it is x / divisor. */
+INLINE void write_multipliers(const scalar *x, scalar times_x, const scalar *y, scalar divisor, span rows, scalar *l,
+                              scalar *a) {
+    index_t i = rows.first;
+    if (has_safe_reciprocal(divisor) && length_of(rows) >= WIDTH)
+        for (const scalar inverse = reciprocal(divisor); i < rows.end; i += WIDTH) {
+            const index_t at = min(i, rows.end - WIDTH);
+            const vector found = scaled(y ? times(load(x + at), times_x) - load(y + at) : load(x + at), inverse);
+            store(l + at, found), store(a + at, found);
         }
-    }
-    for (index_t j = k + size; hermitian && j < a.rows; j++) *element(a, j, j) = real_part(*element(a, j, j));
+    for (; i < rows.end; i++) l[i] = a[i] = quotient(y ? scalar_product(x[i], times_x) - y[i] : x[i], divisor);
 }
 
-static void eliminate_one(view a, bool hermitian, index_t k, scalar *const l[2]) {
-    const scalar d = *element(a, k, k);
-    if (has_safe_reciprocal(d))
-        for (index_t i = k & -WIDTH; i < a.rows; i += WIDTH)
-            store(l[0] + i, scaled(load(element(a, i, k)), reciprocal(d)));
-    else
-        for (index_t i = k + 1; i < a.rows; i++) l[0][i] = quotient(*element(a, i, k), d);
-    subtract_columns(1, a, hermitian, k, l);
+/* The block is first divided by its off-diagonal element, which is the large one. */
+static void eliminate_two(const panel *p, index_t k, index_t next) {
+    scalar *x = element(p->w, 0, p->done), *y = x + p->w.across, *l = element(p->l, 0, p->done);
+    const scalar off = x[next], mirror = conjugate_if(p->hermitian, off);
+    const scalar first = quotient(x[k], mirror), second = quotient(y[next], off),
+                 determinant = scalar_product(first, second) - 1;
+    *element(p->a, k, k) = x[k], *element(p->a, next, k) = off, *element(p->a, next, next) = y[next];
+    write_multipliers(x, second, y, scalar_product(determinant, mirror), beyond(p, next), l, element(p->a, 0, k));
+    write_multipliers(y, first, x, scalar_product(determinant, off), beyond(p, next), l + p->l.across,
+                      element(p->a, 0, next));
 }
 
-/* Everything is first divided by the block's off-diagonal element, which is the large one. */
-static void eliminate_two(view a, bool hermitian, index_t k, scalar *const l[2]) {
-    const scalar off = *element(a, k + 1, k), mirror = conjugate_if(hermitian, off);
-    const scalar first = quotient(*element(a, k, k), mirror), second = quotient(*element(a, k + 1, k + 1), off);
-    const scalar determinant = scalar_product(first, second) - 1;
-    const scalar for_x = scalar_product(determinant, mirror), for_y = scalar_product(determinant, off);
-    const bool usual = has_safe_reciprocal(off);
-    for (index_t i = k & -WIDTH; usual && i < a.rows; i += WIDTH) {
-        const vector x = load(element(a, i, k)), y = load(element(a, i, k + 1));
-        store(l[0] + i, times(times(x, second) - y, reciprocal(for_x)));
-        store(l[1] + i, times(times(y, first) - x, reciprocal(for_y)));
-    }
-    for (index_t i = k + 2; !usual && i < a.rows; i++) {
-        const scalar x = *element(a, i, k), y = *element(a, i, k + 1);
-        l[0][i] = quotient(scalar_product(x, second) - y, for_x),
-        l[1][i] = quotient(scalar_product(y, first) - x, for_y);
-    }
-    subtract_columns(2, a, hermitian, k, l);
-}
-
-/* An upper triangle is factored from its last column, so it is the lower one with rows and columns reversed. */
-index_t factor_indefinite(part stored, bool hermitian, view given, integers pivots) {
-    const index_t n = given.rows;
-    if (n == 0 || !fits_working_copy(n, whole_vectors(n))) return DECLINED;
-    hermitian &= PARTS == 2;
-    const view lower = stored == LOWER ? given : rows_reversed(columns_reversed(given));
-    SURE_SCRATCH(room, working_bytes(n, whole_vectors(n)));
-    const view copy = working_triangle(&lower, hermitian, room.at), a = column_major(copy.at, n, n, copy.across);
-    scalar *const l[] = {spare_vector(copy, 0), spare_vector(copy, 2)};
-    clear_vectors(l[0], (span){0, 4 * whole_vectors(n)});
+static index_t factor_panel(panel *p, index_t width, integers pivots) {
     index_t singular = 0;
-    for (index_t k = 0, size; k < n; k += size) {
-        const pivot p = choose_pivot(a, k);
-        size = p.size;
-        if (p.row != k + size - 1) exchange(a, hermitian, k, k + size - 1, p.row);
-        if (p.singular) singular = singular ? singular : stored == LOWER ? k + 1 : n - k;
-        else (size == 1 ? eliminate_one : eliminate_two)(a, hermitian, k, l);
-        for (index_t j = k, row = stored == LOWER ? p.row + 1 : n - p.row; j < k + size; j++) {
-            const index_t kept = p.singular ? n : k + size;
-            put_integer(pivots, stored == LOWER ? j : n - 1 - j, size == 1 ? row : -row);
-            copy_run(element(a, j, j), 1, element(lower, j, j), lower.down, kept - j, false);
-            copy_run(l[j - k] + kept, 1, element(lower, kept, j), lower.down, n - kept, false);
-        }
+    for (p->done = 0; p->done < width && length_of(p->left) > 0;) {
+        const index_t k = p->stored == LOWER ? p->left.first : p->left.end - 1;
+        const pivot chosen = choose_pivot(p, k);
+        const index_t last = p->stored == LOWER ? k + chosen.size - 1 : k - chosen.size + 1;
+        if (chosen.row != last) exchange(p, last, chosen.row, chosen.size);
+        const scalar *x = element(p->w, 0, p->done);
+        if (chosen.singular && !singular) singular = k + 1;
+        if (chosen.size == 2) eliminate_two(p, k, last);
+        else
+            *element(p->a, k, k) = x[k], write_multipliers(x, 1, nullptr, chosen.singular ? 1 : x[k], beyond(p, k),
+                                                           element(p->l, 0, p->done), element(p->a, 0, k));
+        const index_t noted = chosen.size == 1 ? chosen.row + 1 : -chosen.row - 1;
+        put_integer(pivots, k, noted), put_integer(pivots, last, noted);
+        p->left = beyond(p, last), p->done += chosen.size;
+    }
+    return singular;
+}
+
+index_t factor_indefinite(part stored, bool hermitian, view a, integers pivots) {
+    /* The panel's own work, a vector at a time, grows with its width; the passes over the rest shrink with it. */
+    const index_t n = a.rows, width = min(WIDEST_PANEL, round_up(4 + (index_t)square_root((real)n), 4)),
+                  size = padded(n) * (width + 1);
+    HEAP_SCRATCH(room, 2 * size * (index_t)sizeof(scalar));
+    if (!room.at) return DECLINED;
+    const view l = column_major(room.at, n, width + 1, padded(n)),
+               w = column_major(l.at + size, n, width + 1, padded(n));
+    index_t singular = 0;
+    for (panel p = {a, l, w, stored, PARTS == 2 && hermitian, {0, n}, 0}; length_of(p.left) > 0;) {
+        const index_t found = factor_panel(&p, width, pivots);
+        const span own = {0, p.done};
+        singular = singular ? singular : found;
+        gemmt(stored, -1, part_of(l, p.left, own), reflection_of(part_of(w, p.left, own), p.hermitian), 1,
+              part_of(a, p.left, p.left));
     }
     return singular;
 }

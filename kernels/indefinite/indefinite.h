@@ -1,4 +1,4 @@
-/* A = L D L^T, or L D L^H, with Bunch and Kaufman's pivots, in LAPACK's form. Declines what outgrows a working copy. */
+/* A = L D L^T, or L D L^H, with Bunch and Kaufman's pivots, in LAPACK's form. Declines when memory has run out. */
 #pragma once
 #include "lapack/lapack.h"
 

@@ -6,17 +6,20 @@
 #include "runtime/scratch.h"
 #include "steps.h"
 
+#define UNROLLED_A_LITTLE _Pragma("GCC unroll 4")
+
 constexpr int LEAF = 8;
 constexpr int WIDEST_BLOCK = sizeof(scalar) == 4 ? 256 : sizeof(scalar) == 8 ? 192 : 128;
 static_assert(WIDEST_BLOCK * WIDEST_BLOCK * sizeof(scalar) <= RESERVE_BYTES, "a diagonal block must fit the reserve");
 
-static void invert_by_columns(view l, bool unit) {
-    for (index_t j = l.rows - 1; j >= 0; j--) {
+INLINE void invert_by_columns(view l, bool unit) {
+    UNROLLED_A_LITTLE for (index_t j = l.rows - 1; j >= 0; j--) {
         scalar *d = element(l, j, j);
         if (!unit) *d = has_safe_reciprocal(*d) ? reciprocal(*d) : quotient(1, *d);
-        for (index_t i = l.rows - 1; i > j; i--) {
+        UNROLLED_A_LITTLE for (index_t i = l.rows - 1; i > j; i--) {
             scalar total = unit ? -*element(l, i, j) : -scalar_product(*element(l, i, i), *element(l, i, j));
-            for (index_t p = j + 1; p < i; p++) total = subtract_product(total, *element(l, i, p), *element(l, p, j));
+            UNROLLED_A_LITTLE for (index_t p = j + 1; p < i; p++) total =
+                subtract_product(total, *element(l, i, p), *element(l, p, j));
             *element(l, i, j) = unit ? total : scalar_product(total, *d);
         }
     }
@@ -93,28 +96,40 @@ static void divide_by_lower(view a, scalar *for_diagonal, strided spare) {
 }
 
 /* The same, and the swaps, where calls would cost more than the arithmetic. */
-static void divide_by_columns(view a, integers pivots) {
+INLINE void divide_by_columns(view a, integers pivots) {
     const index_t n = a.rows;
-    for (index_t j = n - 2; j >= 0; j--) {
+    UNROLLED_A_LITTLE for (index_t j = n - 2; j >= 0; j--) {
         scalar l[LEAF];
-        for (index_t p = j + 1; p < n; p++) l[p] = *hidden(element(a, p, j));
-        for (index_t i = 0; i < n; i++) {
+        UNROLLED_A_LITTLE for (index_t p = j + 1; p < n; p++) l[p] = *hidden(element(a, p, j));
+        UNROLLED_A_LITTLE for (index_t i = 0; i < n; i++) {
             scalar x = i > j ? 0 : *element(a, i, j);
-            ROLLED for (index_t p = n - 1; p > j; p--) x = subtract_product(x, *hidden(element(a, i, p)), l[p]);
+            UNROLLED_A_LITTLE for (index_t p = n - 1; p > j; p--) x = subtract_product(x, *element(a, i, p), l[p]);
             *element(a, i, j) = x;
         }
     }
-    for (index_t j = n - 2; j >= 0; j--)
-        for (index_t i = 0, other = get_integer(pivots, j) - 1; i < n && other != j; i++)
+    UNROLLED_A_LITTLE for (index_t j = n - 2; j >= 0; j--)
+        UNROLLED_A_LITTLE for (index_t i = 0, other = get_integer(pivots, j) - 1; i < n && other != j; i++)
             swap_scalars(hidden(element(a, i, j)), element(a, i, other));
+}
+
+INLINE void invert_small_lu(index_t n, view given, integers pivots) {
+    const view a = column_major(given.at, n, n, given.across);
+    invert_by_columns(rows_reversed(columns_reversed(a)), false), divide_by_columns(a, pivots);
+}
+
+static index_t invert_lu_directly(view a, integers pivots) {
+    for (index_t j = 0; j < a.rows; j++)
+        if (*element(a, j, j) == 0) return j + 1;
+    UNROLLED for (int n = 2; n <= 4; n++) if (a.rows == n) return invert_small_lu(n, a, pivots), 0;
+    return invert_small_lu(a.rows, a, pivots), 0;
 }
 
 index_t invert_lu(view a, integers pivots, scalar *work, index_t work_count) {
     const index_t n = a.rows, width = min(n, WIDEST_BLOCK), diagonal = width * width;
-    const index_t wanted = max(1, n * width),
-                  singular = work_count < 0 ? 0 : invert_triangle((triangle){a, UPPER, false});
-    if (work_count >= 0 && n <= LEAF && !singular) divide_by_columns(a, pivots);
-    else if (work_count >= 0 && !singular) {
+    const index_t wanted = max(1, n * width);
+    if (work_count >= 0 && n <= LEAF) return work[0] = (real)wanted, invert_lu_directly(a, pivots);
+    const index_t singular = work_count < 0 ? 0 : invert_triangle((triangle){a, UPPER, false});
+    if (work_count >= 0 && !singular) {
         SCRATCH(room, SMALL_STACK_SCRATCH_BYTES, work_count < wanted ? wanted * (index_t)sizeof(scalar) : 0);
         const index_t own_count = room.bytes / (index_t)sizeof(scalar);
         const strided most = own_count > work_count ? contiguous(room.at, own_count) : contiguous(work, work_count);

@@ -36,7 +36,7 @@ static void count_reflection(counting c) {
     }
     if (c.how.way == BY_VECTOR) {
         const double vectors = count * columns * rows / (v_by_rows || c_by_rows ? 1 : WIDTH);
-        pay(c, COST_DIRECT_CALL, 2 * count * columns), pay(c, COST_REFLECTED_VECTOR, vectors * PARTS);
+        pay(c, COST_DIRECT_CALL, 2 * count * columns), pay(c, COST_PAIRED_VECTOR, vectors);
         pay(c, COST_STRIDED_A, 8 * vectors * beyond_first(2 * m));
         return pay(c, COST_FAR_STREAM, 2 * vectors * beyond_second(m * (columns + 1)));
     }
@@ -75,7 +75,7 @@ static void count_qr(counting c) {
     if (width > 1) count_part(each, OP_QR, c.whole.layout, rows, width, 1);
     else
         pay(each, COST_PIVOT, 1), pay(each, COST_DIRECT_CALL, 2),
-            pay(each, COST_REFLECTED_VECTOR, 2 * rows / (by_rows ? 1 : WIDTH));
+            pay(each, COST_PAIRED_VECTOR, rows / (by_rows ? 1 : WIDTH));
     /* The updates, as so many of the first one. */
     const double first = m * (n - width),
                  all = panels * ((m - s / 2) * (n - (s + width) / 2) + (s * s - width * width) / 12);
@@ -86,22 +86,28 @@ static void count_qr(counting c) {
 
 static void list_band(problem p, plan_list *list) {
     const index_t rows = p.sizes[0];
-    if (rows <= 32) offer(list, SCALAR_CODE, 0, 0, 0);
-    for (index_t width = 8; width <= WIDEST_BAND_PANEL && rows > 4; width += width < 32 ? 8 : 16)
+    if (rows <= 16) offer(list, SCALAR_CODE, 0, 0, 0);
+    if (rows > 1 && max(rows, p.sizes[1]) <= 16 * WIDTH) offer(list, SWEEP, 0, 0, 0);
+    for (index_t width = 8; width <= WIDEST_BAND_PANEL && rows > 8; width += width < 32 ? 8 : 16)
         offer(list, BLOCKED, 0, 0, width);
 }
 
-/* For so many columns. */
+/* For the order that the tuner times. */
 static void count_band(counting whole) {
-    constexpr double COLUMNS = 1000;
     const bool symmetric = whole.whole.layout & IS_TRIANGLE, by_rows = whole.whole.layout & IS_A_BY_ROWS;
-    const double below = (double)whole.whole.sizes[0] - 1,
-                 reach = symmetric ? below / 2 : (double)whole.whole.sizes[1] - 1 + below / 2;
+    const double below = (double)whole.whole.sizes[0],
+                 reach = symmetric ? below / 2 : (double)whole.whole.sizes[1] + below / 2;
     const double width = fmax(1, whole.how.block * BLOCK_UNIT);
-    const counting c = repeated_count(whole, COLUMNS / width);
+    const counting c = repeated_count(whole, (200 + 1.4 * below) / width);
     if (whole.how.way == SCALAR_CODE)
         return pay(c, COST_SCALAR_STEP, 2), pay(c, COST_SWAP, 2 * below + reach),
                pay(c, COST_SCALAR_UPDATE, 1.5 * below * reach * PARTS * PARTS);
+    if (whole.how.way == SWEEP) {
+        const double updated = symmetric ? below : reach, vectors = (symmetric ? reach : below) / WIDTH + 1;
+        pay(c, COST_FACTOR_STEP, symmetric ? 1.5 : 2.5),
+            pay(c, COST_COPY, by_rows ? below : (below + reach) / WIDTH + 4);
+        return pay(c, COST_RING_COLUMN, updated), pay(c, COST_ELIMINATION, updated * vectors * PARTS);
+    }
     count_copy(repeated_count(c, symmetric ? 3 : 6), (index_t)(width + below), (index_t)width, false);
     if (symmetric) {
         const double met = fmin(width, below);

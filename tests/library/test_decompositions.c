@@ -8,7 +8,9 @@
 #include "dense.h"
 #include "householder/qr.h"
 #include "householder/reductions.h"
+#include "indefinite/indefinite.h"
 #include "spectral/divide.h"
+#include "spectral/schur.h"
 
 /* Under the library's own plans and under wild ones, and then again with other threads, to the same bits. */
 static void for_sizes(void run(int m, int n), int turns, int most_m, int most_n) {
@@ -232,3 +234,34 @@ static void band_case(int n, int width) {
 }
 
 TEST(band_factorisations) { for_sizes(band_case, 80, 200, 70); }
+
+static void indefinite_case(int n, int) {
+    const bool hermitian = between(0, 1), lower = between(0, 1);
+    trying("indefinite %d, Hermitian %d, lower %d", n, hermitian, lower);
+    const operand stored =
+        make_operand((operand){n, n, hermitian && PARTS == 2 ? HERMITIAN : SYMMETRIC, lower ? 'L' : 'U'});
+    const view a = view_of(&stored), given = symmetric_copy(a, lower ? LOWER : UPPER, hermitian), x = dense(n, n);
+    int pivots[n];
+    CHECK(factor_indefinite(lower ? LOWER : UPPER, hermitian, a, INTEGERS(pivots)) == 0);
+    expect_padding_unchanged(&stored);
+    copy_part(given, WHOLE, x), solve_indefinite(lower ? LOWER : UPPER, hermitian, a, INTEGERS(pivots), x);
+    expect_same(product_of(given, x), given);
+}
+
+TEST(indefinite_factorisation) { for_sizes(indefinite_case, 40, 120, 8); }
+
+static void bulge_case(int n, int) {
+    trying("a sweep of order %d", n += 2);
+    const operand whole = make_operand((operand){n, n, .form = GENERAL}),
+                  vectors = make_operand((operand){n, n, .ignored = true});
+    const view h = view_of(&whole), z = view_of(&vectors);
+    for (int j = 0; j + 2 < n; j++) fill(block(h, j + 2, j, n - j - 2, 1), WHOLE, 0, 0);
+    const view given = dense_copy(h);
+    fill(z, WHOLE, 0, 1);
+    chase_bulge(&(schur_problem){h, z, {0, n}}, (span){0, n}, (scalar[]){random_scalar(), random_scalar(), 1});
+    expect_padding_unchanged(&whole), expect_padding_unchanged(&vectors);
+    for (int j = 0; j + 2 < n; j++) CHECK(largest_part(block(h, j + 2, j, n - j - 2, 1), WHOLE) == 0);
+    expect_orthonormal(z), expect_same(product_of(product_of(z, h), adjoint(z)), given);
+}
+
+TEST(a_sweep_keeps_the_hessenberg_form_and_is_a_similarity) { for_sizes(bulge_case, 24, 110, 8); }

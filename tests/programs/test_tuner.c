@@ -72,10 +72,11 @@ TEST(a_class_draws_only_its_own_shapes) {
         CHECK(count > 0);
         for (uint64_t seed = 1, i = 0; i < (uint64_t)count; i++) {
             const call a = draw_from_class(classes[i], 'd', &seed), b = draw_from_class(classes[i], 'd', &seed);
-            const measured_class x = box_around(family, (problem){.sizes = {a.m, a.n, a.k}}),
-                                 y = box_around(family, (problem){.sizes = {b.m, b.n, b.k}});
+            const bool band = a.routine[2] == 'b'; /* its order follows from its width */
+            const measured_class x = box_around(family, (problem){.sizes = {band ? 1 : a.m, band ? a.k : a.n, a.k}}),
+                                 y = box_around(family, (problem){.sizes = {band ? 1 : b.m, band ? b.k : b.n, b.k}});
             for (int d = 0; d < 3; d++) CHECK(x.least[d] == y.least[d] && x.most[d] == y.most[d]);
-            CHECK(a.n >= x.least[1] && a.n <= x.most[1] && call_flops(&a) > 0);
+            CHECK((band ? a.k : a.n) >= x.least[1] && (band ? a.k : a.n) <= x.most[1] && call_flops(&a) > 0);
         }
         free(classes);
     }

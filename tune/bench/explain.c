@@ -21,7 +21,10 @@ static void explain(void *state) {
     const request *r = state;
     void *library = dlopen(r->library, RTLD_NOW);
     if (!library) errx(1, "%s", dlerror());
-    ((void (*)(plan_observer *))dlsym(library, "attune_observe_plans"))(print_and_leave);
+    /* liblapack finds the BLAS in libblas, and each has a planner of its own. */
+    void *planners[] = {library, dlopen("libblas.so.3", RTLD_NOW | RTLD_NOLOAD)};
+    for (int i = 0; i < 2 && planners[i]; i++)
+        ((void (*)(plan_observer *))dlsym(planners[i], "attune_observe_plans"))(print_and_leave);
     call_on_zeros(library, &r->shape);
     puts("plan:    none; a call this short has one way to run");
     exit(0);

@@ -37,7 +37,8 @@ bool parse_call(const char *text, logged_call *parsed) {
     const bool rows = flag_of(text, "layout", "CR", false) == 'R', product = strcmp(stem, "gemm") == 0;
     const int n = size_of(text, "n", 0), m = size_of(text, "m", n);
     const bool swapped = rows && value_of(text, "m");
-    shape->m = swapped ? n : m, shape->n = swapped ? m : n, shape->k = size_of(text, "k", n);
+    shape->m = swapped ? n : m, shape->n = swapped ? m : n,
+    shape->k = size_of(text, "k", size_of(text, "kd", size_of(text, "kl", n)));
     if (last && strchr(last, ' ')) parsed->logged_seconds = 1e-6 * strtod(strchr(last, ' '), nullptr);
 
     const signature known = describe_call(shape);

@@ -1,5 +1,5 @@
 /* attune bench and attune explain. It is a program of its own, linked to no BLAS, so that each library is timed with
- * nothing else loaded. Its first argument is our own libblas.so.3. */
+ * nothing else loaded. Its first argument is our own library. */
 #include <err.h>
 #include <errno.h>
 #include <math.h>
