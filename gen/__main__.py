@@ -23,6 +23,7 @@ from . import (
     standalone,
     tiles,
     vectors,
+    wheels,
 )
 from .code import replace_file
 from .describe import describe
@@ -46,6 +47,8 @@ def print_description(args: argparse.Namespace) -> None:
 def write_sources(args: argparse.Namespace) -> None:
     """Write everything that does not depend on tuning."""
     replace_file(args.out / "include/cblas.h", headers.cblas_header())
+    replace_file(args.out / "include/cblas_64.h", headers.wide_cblas_header())
+    replace_file(args.out / "gen/wheels.c", wheels.wheels_source())
     replace_file(args.out / "include/attune_fortran.h", headers.fortran_header())
     replace_file(args.out / "gen/s/distance_tiles.c", distance.distance_source(INSTRUCTION_SETS[args.isa]))
     replace_file(

@@ -2,7 +2,13 @@
 
 from typing import NamedTuple
 
-FLAGS = {"transposition": "CBLAS_TRANSPOSE", "part": "CBLAS_UPLO", "side": "CBLAS_SIDE", "diagonal": "CBLAS_DIAG"}
+FLAGS = {
+    "copy_operation": "CBLAS_TRANSPOSE",
+    "transposition": "CBLAS_TRANSPOSE",
+    "part": "CBLAS_UPLO",
+    "side": "CBLAS_SIDE",
+    "diagonal": "CBLAS_DIAG",
+}
 
 
 class Argument(NamedTuple):
@@ -80,6 +86,7 @@ class Routine(NamedTuple):
     level: int = 3
     interfaces: tuple[str, ...] = ("fortran", "cblas")
     declines: bool = False  # it may leave a call to the reference's routine, and has no 64-bit twin
+    has_order: bool = False  # its Fortran form takes the layout too, as a letter
 
 
 def prefixed(stem: str, letters: str = "sdcz") -> dict[str, str]:

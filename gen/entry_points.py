@@ -6,7 +6,15 @@ from .arguments import FLAGS, Argument, Routine
 from .code import Code
 from .isa import Precision
 from .routines import GEMM
-from .signatures import WIDTHS, EntryPoint, Width, declaration, entry_points_of, grouped_gemm_parameters
+from .signatures import (
+    WIDTHS,
+    EntryPoint,
+    Width,
+    declaration,
+    entry_points_of,
+    grouped_gemm_parameters,
+    openblas_spelling,
+)
 
 RESULTS = {"position": "index_t", "info": "index_t"}
 
@@ -50,13 +58,17 @@ def add_refusal(code: Code, name: str, entry: EntryPoint, arguments: str) -> Non
         code.listed(f"const int bad = cblas_position(layout, first_bad_{name}(", [arguments], "));")
         code.add(f'if (bad) return attune_refuse_cblas{suffix}("cblas_{name}", bad);')
     else:
-        code.listed(f"const int bad = first_bad_{name}(", [arguments], ");")
+        ordered = entry.parameters[0] == "const char *order"
+        opening = "cblas_position(layout_from_letter(order), " * ordered + f"first_bad_{name}("
+        code.listed(f"const int bad = {opening}", [arguments], ")" * ordered + ");")
         code.add(*["if (bad) *info = -bad;"] * entry.parameters[-1].endswith("*info"))
         code.add(f'if (bad) return attune_refuse_fortran{suffix}("{name.upper():6}", bad);')
 
 
 def add_entry_point(code: Code, routine: Routine, name: str, entry: EntryPoint) -> None:
     row_major = "layout == CblasRowMajor" if entry.interface == "cblas" and routine.level > 1 else "false"
+    if entry.interface == "fortran" and routine.has_order:
+        row_major = "layout_from_letter(order) == CblasRowMajor"
     arguments = ",\n".join([row_major, *entry.decoded])
     code.listed(f"REPLACEABLE {entry.opening}", entry.parameters, ")")
     with code.block(""):
@@ -73,6 +85,8 @@ def add_routine(code: Code, routine: Routine, precision: Precision) -> None:
     add_body(code, routine, name)
     for entry in entry_points_of(routine, precision):
         add_entry_point(code, routine, name, entry)
+        if (other := openblas_spelling(entry)) != entry.symbol:
+            code.add(f'REPLACEABLE [[gnu::alias("{entry.symbol}")]] typeof({entry.symbol}) {other};')
 
 
 def add_grouped_gemm(code: Code, precision: Precision, width: Width) -> None:

@@ -15,6 +15,7 @@ CALLED = {
     "lanv2": ", ".join(f"real *{name}" for name in ("a", "b", "c", "d", "r1", "i1", "r2", "i2", "cs", "sn")),
     "gebak": "const char *job, const char *side, const int *n, const int *ilo, const int *ihi, const real *scale, "
     "const int *m, scalar *v, const int *ldv, int *info, size_t, size_t",
+    "sterf": "const int *n, real *d, real *e, int *info",
     "lasq1": "const int *n, real *d, real *e, real *work, int *info",
 }
 
@@ -43,21 +44,44 @@ def reference_header(precision: Precision) -> str:
     return code.text()
 
 
-def add_front(code: Code, routine: Routine, name: str, entry: EntryPoint) -> None:
-    """Bad arguments go to the reference too, which reports them."""
+def attempt_symbol(entry: EntryPoint) -> str:
+    return f"attune_attempt_{entry.symbol}"
+
+
+def attempt_parameters(entry: EntryPoint) -> list[str]:
+    return entry.parameters + [f"{entry.returns} *result"] * (entry.returns != "void")
+
+
+def add_attempt(code: Code, routine: Routine, name: str, entry: EntryPoint) -> None:
+    """True if ours took the call. It leaves bad arguments to the reference, and sizes that its helpers cannot hold."""
     arguments = ",\n".join(["false", *entry.decoded])
-    given = [parameter.rpartition("*")[2] for parameter in entry.parameters] + ["1"] * letter_count(entry)
-    kind, declined, test = (
-        ("real", "-1", "== -1") if routine.returns == "real" else ("index_t", "DECLINED", "== DECLINED")
-    )
+    kind, declined = ("real", "-1") if routine.returns == "real" else ("index_t", "DECLINED")
+    sizes = [f"*{a.name}" for a in routine.arguments if a.type == "index" and a.bad and entry.width.suffix]
+    code.listed(f"EXPORTED OUT_OF_LINE bool {attempt_symbol(entry)}(", attempt_parameters(entry), ")")
+    with code.block(""):
+        code.add(*[f"if (({' | '.join(sizes)}) > INT32_MAX) return false;"] * bool(sizes))
+        code.listed(f"if (first_bad_{name}(", [arguments], ")) return false;")
+        outcome = f"watching() ? logged_{name}({arguments})\n: run_{name}({arguments});"
+        code.flow(f"const {kind} outcome = {outcome}".split("\n"), "    ")
+        deliveries = {"info": [entry.delivery.format("outcome")], "real": ["*result = outcome;"], "void": []}
+        code.add(f"if (outcome == {declined}) return false;", *deliveries[routine.returns], "return true;")
+
+
+def add_front(code: Code, routine: Routine, name: str, precision: Precision) -> None:
     add_check(code, routine, name)
-    add_body(code, routine._replace(returns="real" if kind == "real" else "info"), name)
+    add_body(code, routine._replace(returns="real" if routine.returns == "real" else "info"), name)
+    entries = [entry for entry in entry_points_of(routine, precision) if "sub_" not in entry.symbol]
+    for entry in entries:
+        add_attempt(code, routine, name, entry)
+    entry, gives = entries[0], routine.returns == "real"
+    given = [parameter.rpartition("*")[2] for parameter in entry.parameters]
     code.listed(f"REPLACEABLE {entry.opening}", entry.parameters, ")")
     with code.block(""):
-        outcome = f"first_bad_{name}({arguments}) ? {declined}\n: watching() ? logged_{name}({arguments})\n"
-        code.flow(f"const {kind} outcome = {outcome}: run_{name}({arguments});".split("\n"), "    ")
-        code.listed(f"if (outcome {test}) return reference_{name[1:]}(", given, ");")
-        code.add(*[entry.delivery.format("outcome")] * (routine.returns != "void"))
+        code.add(*["real result;"] * gives)
+        code.listed(f"if ({attempt_symbol(entry)}(", given + ["&result"] * gives, f")) return{' result' * gives};")
+        code.listed("return " * gives + f"reference_{name[1:]}(", given + ["1"] * letter_count(entry), ");")
+        sizes = [array for array in ("work", "rwork") if f"l{array}" in given and precision.real == "float"]
+        code.add(*(f"if (*info == 0) round_size_up((real *){array});" for array in sizes))
 
 
 def add_rounded_size(code: Code, name: str, before: int, parts: int) -> None:
@@ -76,7 +100,7 @@ def fronts_source(precision: Precision) -> str:
     code.add('#include "reference_entry_point.h"')
     for routine, name in in_precision(precision):
         code.add("", f"/* ---- {name} */")
-        add_front(code, routine, name, next(entry_points_of(routine, precision)))
+        add_front(code, routine, name, precision)
     for names, before in ROUNDED_SIZES.items():
         if (name := names[precision.parts - 1])[:1] == precision.letter:
             add_rounded_size(code, name, before, precision.parts)

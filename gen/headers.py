@@ -8,11 +8,11 @@ from .code import Code
 from .isa import PRECISIONS
 from .lapack_routines import LAPACK_ROUTINES
 from .routines import GEMM, ROUTINES
-from .signatures import WIDTHS, entry_points_of, grouped_gemm_parameters
+from .signatures import WIDTHS, entry_points_of, grouped_gemm_parameters, openblas_spelling
 
 ENUMERATIONS = {
     "CBLAS_LAYOUT": (101, "RowMajor ColMajor"),
-    "CBLAS_TRANSPOSE": (111, "NoTrans Trans ConjTrans"),
+    "CBLAS_TRANSPOSE": (111, "NoTrans Trans ConjTrans ConjNoTrans"),
     "CBLAS_UPLO": (121, "Upper Lower"),
     "CBLAS_DIAG": (131, "NonUnit Unit"),
     "CBLAS_SIDE": (141, "Left Right"),
@@ -53,10 +53,22 @@ def cblas_header() -> str:
             for width in WIDTHS:
                 parameters = grouped_gemm_parameters(GEMM, precision, width)
                 code.listed(f"void cblas_{letter}gemm_batch{width.suffix}(", parameters, ");")
+        code.add("", "/* OpenBLAS's names for the thread calls in attune.h. */")
+        code.add("void openblas_set_num_threads(int count);", "int openblas_get_num_threads(void);")
         code.add("", "/* Called with the position of a bad argument. A program may define its own. */")
         for width in WIDTHS:
             listed = f"{width.integer} position, const char *routine, const char *format, ..."
             code.add(f"void cblas_xerbla{width.suffix}({listed});")
+    return code.text()
+
+
+def wide_cblas_header() -> str:
+    code = Code(__name__, "CBLAS with 64-bit integers. cblas.h has the names that end in _64, and these are OpenBLAS's")
+    code.add('#include "cblas.h"')
+    with guarded(code, "CBLAS_64_H"):
+        for entry in (e for routine in ROUTINES for p in PRECISIONS.values() for e in entry_points_of(routine, p)):
+            if (other := openblas_spelling(entry)) != entry.symbol:
+                code.listed(f"{entry.returns} {other}(", entry.parameters, ");")
     return code.text()
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -94,6 +95,20 @@ def migration_note(record: dict[str, Any]) -> str:
     )
 
 
+CHECKED_FLAGS = {"dgemm": "NN", "sgemm": "NN", "dtrsm": "LLNN", "dsyrk": "LN", "dpotrf": "L", "dgetrf": ""}
+
+
+def recorded_speeds(record: dict[str, Any]) -> Iterator[str]:
+    """Those that attune check times again."""
+    speeds = record.get("speeds")
+    for row in speeds if isinstance(speeds, list) else []:
+        if not isinstance(row, dict) or (row.get("study"), row.get("version")) != ("size", "Attune"):
+            continue
+        routine, order, seconds = str(row.get("routine")), row.get("n"), row.get("seconds")
+        if routine in CHECKED_FLAGS and order in (30, 500) and isinstance(seconds, float) and 0 < seconds < 100:
+            yield f'{{"{routine}", "{CHECKED_FLAGS[routine]}", {order}, {seconds}}},'
+
+
 def provenance_source(isa: str, record: dict[str, Any] | None) -> str:
     """The text that attune_describe gives."""
     lines = [f"instructions: {isa}", "settings: the model's defaults"]
@@ -103,5 +118,7 @@ def provenance_source(isa: str, record: dict[str, Any] | None) -> str:
     text = "\n".join([*lines, ""]).encode(errors="replace")
     spelt = "".join(chr(b) if chr(b).isprintable() and b < 128 and b not in b'"?\\' else f"\\{b:03o}" for b in text)
     code = Code(__name__, "what the library was tuned for")
-    code.add('#include "base.h"', "", f'EXPORTED const char *attune_describe(void) {{ return "{spelt}"; }}')
+    code.add('#include "provenance.h"', "", f'EXPORTED const char *attune_describe(void) {{ return "{spelt}"; }}')
+    with code.block("const recorded_speed attune_recorded_speeds[] =", "};"):
+        code.add(*recorded_speeds(record or {}), "{},")
     return code.text()

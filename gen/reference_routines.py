@@ -123,7 +123,7 @@ def spectra() -> list[Routine]:
     wanted = "(selection){range, vl, vu, il, iu}"
     stemr = letter("jobz", "NV") + letter("range", "AVI") + n + d_e + selection + arrays("m", "index")
     stemr += arrays("w", "real") + optional_square("z", "jobz == 'V'") + numbers("nzc", "index")
-    stemr += arrays("isuppz tryrac", "index") + workspace("(jobz == 'V' ? 18 : 12) * n", kind="real")
+    stemr += arrays("isuppz", "index") + arrays("tryrac", "int") + workspace("(jobz == 'V' ? 18 : 12) * n", kind="real")
     stemr += workspace("(jobz == 'V' ? 10 : 8) * n", "iwork", "index")
     stebz = letter("range", "I") + letter("order", "BE") + n + selection + numbers("abstol", "real")
     stebz += arrays("d e", "real", False) + arrays("m nsplit", "index") + arrays("w", "real")
@@ -158,7 +158,7 @@ def spectra() -> list[Routine]:
         front(
             prefixed("stebz", "sd"),
             stebz,
-            f"stebz(order, {wanted}, n, abstol, d, e, m.at, nsplit.at, w, iblock.at, isplit.at, work, iwork.at)",
+            f"m.wide ? DECLINED : stebz(order, {wanted}, n, abstol, d, e, m.at, nsplit.at, w, iblock.at, isplit.at, work, iwork.at)",
         ),
         front(prefixed("bdsdc", "sd"), bdsdc + last, "bdsdc(uplo, compq, d, e, U, VT)"),
         front(prefixed("bdsqr"), bdsqr + real_work, "refuse_unless_finite(n, d, e)"),
@@ -175,7 +175,7 @@ def schur_routines(letters: str, values: str, least_work: str) -> list[Routine]:
     """A real routine has an array of imaginary parts, and a complex one has a real work array."""
     real, n = letters == "sd", size("n", "n < 1")
     both, rwork = ("wr, wi", "work") if real else ("w, w", "rwork")
-    lahqr = numbers("wantt wantz", "index") + n + numbers("ilo", "index") + size("ihi", "ihi <= ilo")
+    lahqr = numbers("wantt wantz", "int") + n + numbers("ilo", "index") + size("ihi", "ihi <= ilo")
     lahqr += matrix("h", "n", "n", written=True) + arrays(values) + numbers("iloz ihiz", "index")
     lahqr += arrays("z") + numbers("ldz", "index")
     z = "column_major(wantz ? z + iloz - 1 : z, wantz ? ihiz - iloz + 1 : 0, n, ldz)"
@@ -197,6 +197,29 @@ def schur_routines(letters: str, values: str, least_work: str) -> list[Routine]:
             prefixed("trevc3", letters),
             trevc3,
             noted(f"noting_count(trevc3(side, T, VL, VR, work, lwork, {rwork}), m, n)", "3 * n"),
+        ),
+    ]
+
+
+def symmetric_eigenvalues() -> list[Routine]:
+    head = letter("jobz", "NV") + UPLO + size("n", "n < 2") + SQUARE + arrays("w", "real")
+    integers, reals = "(jobz == 'V' ? 3 + 5 * n : 1)", "(jobz == 'V' ? 1 + 5 * n + 2 * n * n : n)"
+    real_least, complex_least = (
+        "(jobz == 'V' ? 1 + 6 * n + 2 * n * n : 2 * n + 1)",
+        "(jobz == 'V' ? 2 + n : 1) * n + (jobz == 'N')",
+    )
+    last, call = (
+        workspace(integers, "iwork", "index"),
+        f"noting_count(syevd(jobz == 'V', uplo, A, w, {{}}),\niwork, {integers})",
+    )
+    real_call = noted(call.format("work + (jobz == 'V' ? 3 * n : n), work"), real_least)
+    complex_call = noted(f"noting_reals({call.format('work, rwork')},\nrwork, {reals})", complex_least)
+    return [
+        front(prefixed("syevd", "sd"), head + workspace(real_least) + last, real_call),
+        front(
+            prefixed("heevd", "cz"),
+            head + workspace(complex_least) + workspace(reals, "rwork", "real") + last,
+            complex_call,
         ),
     ]
 
@@ -277,12 +300,19 @@ def helpers() -> list[Routine]:
     ]
 
 
-REFERENCE_ROUTINES = [*householder(), *reductions(), *spectra(), *general_eigenvalues(), *solvers(), *helpers()]
+REFERENCE_ROUTINES = [
+    *householder(),
+    *reductions(),
+    *spectra(),
+    *symmetric_eigenvalues(),
+    *general_eigenvalues(),
+    *solvers(),
+    *helpers(),
+]
 
 # These store a workspace of the order of n^2 as a float, perhaps rounded down. Each has so many arguments before
 # its work array, and the complex form has a real one two arguments later.
 ROUNDED_SIZES = {
-    ("ssyevd", "cheevd"): 6,
     ("ssygvd", "chegvd"): 9,
     ("sspevd", "chpevd"): 7,
     ("sspgvd", "chpgvd"): 9,

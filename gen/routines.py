@@ -9,6 +9,7 @@ from .arguments import (
     Argument,
     Routine,
     array,
+    flag,
     level2_matrix,
     matrix,
     numbers,
@@ -170,4 +171,17 @@ def level3() -> list[Routine]:
     return routines
 
 
-ROUTINES = level1() + level2() + level3()
+def copies() -> list[Routine]:
+    """OpenBLAS's. The operation may also conjugate without transposing."""
+    head = flag("trans", "copy_operation") + sizes("m n") + ALPHA
+    a, shape = "too_narrow(m, n, lda, row_major, PLAIN)", "m, n, ldb, row_major, transposition_in(trans)"
+    lda, ldb = [Argument("lda", "index", a)], [Argument("ldb", "index", f"too_narrow({shape})")]
+    views = "alpha, source_of_copy(a, m, n, lda, row_major, trans), target_of_copy({}, m, n, ldb, row_major, trans)"
+    apart, together = array("a", False) + lda + array("b", True) + ldb, array("a", True) + lda + ldb
+    return [
+        Routine(prefixed("omatcopy"), head + apart, f"copy_scaled({views.format('b')})", has_order=True),
+        Routine(prefixed("imatcopy"), head + together, f"move_scaled({views.format('a')})", has_order=True),
+    ]
+
+
+ROUTINES = level1() + level2() + level3() + copies()

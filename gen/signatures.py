@@ -65,6 +65,7 @@ def unzipped(pairs: list[tuple[str, str]]) -> tuple[list[str], list[str]]:
 def fortran_entry_points(routine: Routine, precision: Precision, width: Width) -> Iterator[EntryPoint]:
     name, result = routine.names[precision.letter], c_type(routine.returns, precision, width)
     parameters, decoded = unzipped([fortran_parameter(a, precision, width) for a in routine.arguments])
+    parameters = ["const char *order"] * routine.has_order + parameters
     if result == "info":
         parameters.append(f"{width.integer} *info")
         yield EntryPoint(
@@ -110,3 +111,9 @@ def grouped_gemm_parameters(gemm: Routine, precision: Precision, width: Width) -
 
     sizes = [f"{width.integer} group_count", f"const {width.integer} *group_size"]
     return ["CBLAS_LAYOUT layout", *map(as_array, gemm.arguments), *sizes]
+
+
+def openblas_spelling(entry: EntryPoint) -> str:
+    """OpenBLAS ends a CBLAS name with 64_ where the reference has _64."""
+    wide_cblas = entry.interface == "cblas" and entry.width.suffix
+    return entry.symbol.removesuffix("_64") + "64_" if wide_cblas else entry.symbol

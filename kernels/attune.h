@@ -41,7 +41,7 @@ typedef struct {
     double tol;
     uint64_t seed;
     const double *init;                           /* k starting centres, or NULL for k-means++ */
-    void (*progress)(int restart, int iteration); /* or NULL; called on the caller's thread */
+    void (*progress)(int restart, int iteration); /* or NULL; on the caller's thread; 0 while seeding */
 } attune_kmeans_options;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "level1/level1.h"
 #include "level2/level2.h"
 #include "level3/level3.h"
+#include "level3/matcopy.h"
 #include "runtime/errors.h"
 #include "runtime/log.h"
 
@@ -69,6 +70,40 @@ INLINE view matrix_view(const scalar *at, index_t rows, index_t columns, index_t
     const bool by_rows = row_major == (op == PLAIN);
     return (view){
         (scalar *)at, rows, columns, by_rows ? leading : 1, by_rows ? 1 : leading, PARTS == 2 && op == ADJOINT};
+}
+
+/* For ?omatcopy: a transposition, or conjugation alone. */
+typedef enum { COPY, COPY_TRANSPOSE, COPY_ADJOINT, COPY_CONJUGATE, UNKNOWN_COPY_OPERATION } copy_operation;
+
+INLINE copy_operation copy_operation_from_cblas(CBLAS_TRANSPOSE t) {
+    return t >= CblasNoTrans && t <= CblasConjNoTrans ? (copy_operation)(t - CblasNoTrans) : UNKNOWN_COPY_OPERATION;
+}
+
+INLINE copy_operation copy_operation_from_letter(const char *c) {
+    const transposition usual = transposition_from_letter(c);
+    return is_letter(c, 'R')                ? COPY_CONJUGATE
+           : usual == UNKNOWN_TRANSPOSITION ? UNKNOWN_COPY_OPERATION
+                                            : (copy_operation)usual;
+}
+
+INLINE char copy_operation_letter(copy_operation op) { return "NTCR"[op]; }
+INLINE CBLAS_LAYOUT layout_from_letter(const char *c) {
+    return is_letter(c, 'R') ? CblasRowMajor : is_letter(c, 'C') ? CblasColMajor : 0;
+}
+INLINE transposition transposition_in(copy_operation op) {
+    return op == COPY || op == COPY_CONJUGATE ? PLAIN : TRANSPOSE;
+}
+
+/* A row-major copy is that of the transposes. */
+INLINE view source_of_copy(const scalar *at, index_t m, index_t n, index_t leading, bool row_major, copy_operation op) {
+    view a = column_major(at, row_major ? n : m, row_major ? m : n, leading);
+    a.conjugated = op >= COPY_ADJOINT;
+    return transposition_in(op) == PLAIN ? a : transposed(a);
+}
+
+INLINE view target_of_copy(scalar *at, index_t m, index_t n, index_t leading, bool row_major, copy_operation op) {
+    const view shape = source_of_copy(at, m, n, leading, row_major, op);
+    return column_major(at, shape.rows, shape.columns, leading);
 }
 
 INLINE triangle triangle_of(view operated, part stored, transposition op, diagonal diag) {

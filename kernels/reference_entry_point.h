@@ -9,6 +9,7 @@
 #include "indefinite/indefinite.h"
 #include "reference.h"
 #include "spectral/schur.h"
+#include "spectral/symmetric.h"
 
 INLINE char letter_from_letter(const char *c) { return (char)(*c & ~0x20); }
 INLINE char letter_letter(char c) { return c; }

@@ -8,11 +8,19 @@ $(foreach p,s d,$(eval $(call typed_rule,apps/kmeans,$p)))
 build/gen/s/distance_tiles.c: build/gen/sources.stamp ;
 
 LIBRARIES += build/lib/libattune.so.0
+LOADER_HELPERS = build/lib/attune-first.so build/lib/attune-wheels.so
 PROGRAMS = build/bin/attune $(if $(MPICC),build/bin/attune-mpi)
-all: build/lib/libattune.so build/lib/attune-first.so $(PROGRAMS)
+all: build/lib/libattune.so $(LOADER_HELPERS) $(PROGRAMS)
 
-build/lib/attune-first.so: build/obj/apps/search_first.o
+build/lib/attune-first.so: build/obj/apps/loader/auditor.o
 	$(call link,-shared)
+
+build/lib/attune-wheels.so: build/obj/apps/loader/wheels.o build/obj/gen/wheels.o
+	$(call link,-shared)
+
+build/gen/wheels.c: build/gen/sources.stamp ;
+build/obj/gen/wheels.o: build/gen/wheels.c build/flags
+	$(call compile,-iquote $(srcdir)/apps/loader)
 
 build/lib/libattune.so: build/lib/libattune.so.0
 	@ln -sf $(<F) $@
@@ -36,7 +44,8 @@ READER_OBJECTS = $(addprefix build/obj/apps/command/,cells.o fail.o files.o npy.
     build/obj/support/text.o
 COMMON_OBJECTS = $(READER_OBJECTS) $(addprefix build/obj/apps/command/,cluster.o cluster_options.o plot.o scan.o summary.o write_table.o)
 
-build/bin/attune: $(COMMON_OBJECTS) $(addprefix build/obj/apps/command/,alone.o attune.o info.o run.o) build/layout \
+build/bin/attune: $(COMMON_OBJECTS) $(addprefix build/obj/apps/command/,alone.o attune.o environment.o info.o run.o) \
+    build/obj/support/json.o build/layout \
     | build/lib/libattune.so.0 build/lib/libblas.so.3
 	$(call link,$(COMMAND_LIBS))
 

@@ -4,7 +4,7 @@
 DECOMPOSITIONS = $(call stems,kernels,householder/*.c band/*.c indefinite/*.c) auxiliary/matrices auxiliary/rotations \
     spectral/sweep spectral/eigenvectors
 REAL_ONLY = spectral/divide spectral/iteration spectral/merge spectral/secular
-WITH_REFERENCE = spectral/routines spectral/schur spectral/general auxiliary/mends
+WITH_REFERENCE = spectral/routines spectral/schur spectral/general spectral/symmetric auxiliary/mends
 DECOMPOSITION_OBJECTS = $(call each_precision,build/obj/kernels,$(DECOMPOSITIONS),.o) \
     $(call each_precision,build/obj/gen,decomposition_entry_points,.o) \
     $(foreach p,$(filter s d,$(PRECISIONS)),$(REAL_ONLY:%=build/obj/kernels/$p/%.o))

@@ -1,7 +1,7 @@
 # libblas.so.3
 
 stems = $(patsubst $(srcdir)/$1/%.c,%,$(wildcard $(addprefix $(srcdir)/$1/,$2)))
-HEADERS = $(addprefix build/include/,attune.h attune_fortran.h cblas.h)
+HEADERS = $(addprefix build/include/,attune.h attune_fortran.h cblas.h cblas_64.h)
 TYPED = $(call stems,kernels,level?/*.c lapack/*.c plan/*.c)
 RUNTIME = $(call stems,kernels,runtime/*.c)
 GENERATED = solve_tiles triangle_tiles diagonal_tiles product_tiles factor_tiles dot_tiles split_tiles \
@@ -50,7 +50,8 @@ build/gen/tuned.stamp: $(GENERATOR) build/flags build/gen/tuned.from
 	    --out=build/gen tuned && touch $@
 
 $(call each_precision,build/gen,$(GENERATED),.c) $(call each_precision,build/gen,vector,.h) \
-    build/gen/signatures.c build/gen/settings.h build/gen/plans.h build/gen/instruction_sets.h build/include/cblas.h build/include/attune_fortran.h: build/gen/sources.stamp ;
+    build/gen/signatures.c build/gen/settings.h build/gen/plans.h build/gen/instruction_sets.h \
+    $(addprefix build/include/,cblas.h cblas_64.h attune_fortran.h): build/gen/sources.stamp ;
 $(call each_precision,build/gen,tuned,.c) build/gen/provenance.c build/gen/machine.c: build/gen/tuned.stamp ;
 
 # Reading the processor's intrinsics would take half of the build.

@@ -62,7 +62,7 @@ tune:
 	    && $(MAKE) -s $(JOBS) tune-install
 
 ifeq ($(RUNS_HERE)$(GIVEN_RECORD),yes)
-tune-tools: build/libexec/probe build/libexec/tuner build/tune/libtunable.so $(COMMON_OBJECTS) \
+tune-tools: build/libexec/probe build/libexec/tuner build/tune/libtunable.so $(COMMON_OBJECTS) $(LOADER_HELPERS) \
     $(if $(LAPACK),build/lapack/reference.a $(FRONT_OBJECTS))
 else
 tune-tools:

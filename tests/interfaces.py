@@ -53,7 +53,7 @@ def add_call(code, routine, entry, precision):
 
 def header(precision):
     code = Code("tests/interfaces", f"callers for precision {precision.letter}")
-    for routine in (r for r in ROUTINES + LAPACK_ROUTINES if precision.letter in r.names):
+    for routine in (r for r in ROUTINES + LAPACK_ROUTINES if precision.letter in r.names and not r.has_order):
         usual = routine.names.get("d") or routine.names.get("z") or routine.names[precision.letter]
         result = TYPES.get(routine.returns, routine.returns)
         parameters = (declaration(TYPES.get(a.type, a.type), a.name) for a in routine.arguments)

@@ -21,6 +21,7 @@ atexit.register(shutil.rmtree, SCRATCH, ignore_errors=True)
 
 # A build inside a test must not inherit the outer make's jobs or variables.
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "ONLY")}
+ENVIRONMENT.update(OPENBLAS_NUM_THREADS="", MKL_NUM_THREADS="")
 # Open MPI reads these, and other launchers ignore them: ranks talk through shared memory alone.
 ENVIRONMENT.update(
     OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1", OMPI_MCA_rmaps_base_oversubscribe="1"

@@ -6,6 +6,10 @@ import unittest
 
 from support import BUILD, CC, CORES, PROGRAMS, SOURCE, attempt, need, new_folder, run
 
+LEAST_SQUARES = """void dgels_(char *, int *, int *, int *, double *, int *, double *, int *, double *, int *, int *, long);
+    int main(void) { double a = 2, b = 6, work[2]; int one = 1, two = 2, info;
+                     dgels_("N", &one, &one, &one, &a, &one, &b, &one, work, &two, &info, 1); return b != 3; }"""
+
 
 @functools.cache
 def installed():
@@ -78,7 +82,7 @@ class Install(unittest.TestCase):
         own = (
             "double ddot_() { return 7; } int main() { return ddot_() != 7 || cblas_dasum(1, &(double){-2}, 1) != 2; }"
         )
-        program = compiled(f"#include <cblas.h>\n{own}", f"{installed()}/lib/attune/libblas.a", "-fopenmp", "-lm")
+        program = compiled(f"#include <cblas.h>\n{own}", f"{installed()}/lib/attune/libblas.a")
         self.assertEqual(attempt(program).returncode, 0)
 
     def test_lapacke_reaches_us_whichever_header_comes_first(self):
@@ -104,9 +108,41 @@ class Install(unittest.TestCase):
         run("cmake", "--build", folder)
         check_solver(folder / "solve")
 
-    def test_uninstall_leaves_no_file(self):
+    def test_cmake_find_lapack_shared_and_static(self):
+        need("cmake", f"{installed()}/lib/attune/liblapack.so")
+        source = new_folder()
+        (source / "main.c").write_text(LEAST_SQUARES)
+        (source / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 4.4)\nproject(main C)\nfind_package(LAPACK REQUIRED)\n"
+            "add_executable(main main.c)\ntarget_link_libraries(main LAPACK::LAPACK)\n"
+        )
+        for static in ("OFF", "ON"):
+            options = "-DBLA_VENDOR=Generic", f"-DBLA_STATIC={static}", f"-DCMAKE_LIBRARY_PATH={installed()}/lib/attune"
+            run("cmake", "-S", source, "-B", source / static, *options)
+            run("cmake", "--build", source / static)
+            done = attempt(source / static / "main", env={"ATTUNE_VERBOSE": "1"})
+            self.assertEqual((done.returncode, "attune: dgels " in done.stderr), (0, True))
+            self.assertEqual("liblapack.so" in run("ldd", source / static / "main"), static == "OFF")
+
+    def test_openblas_spellings(self):
+        source = """#include <cblas_64.h>
+            int main(void) { double x[] = {3, 4}; openblas_set_num_threads(3);
+                             return cblas_dnrm264_(2, x, 1) != 5 || openblas_get_num_threads() != 3; }"""
+        run(compiled(source, *pkg_config("--libs", "attune-blas")))
+
+    def test_one_install_serves_an_older_processor_and_uninstall_leaves_no_file(self):
         root = new_folder() / "a stage"
         run("make", "install", f"DESTDIR={root}")
+        attune = next(root.rglob("bin/attune"))
+        self.assertEqual(
+            run(attune, "info").split("instructions")[1],
+            run(BUILD / "bin/attune", "info").split("instructions")[1]
+            + next((f"report: {path}\n" for path in root.rglob("report.html")), ""),
+        )
+        self.assertIn("answers: right", run(attune, "check"))
+        self.assertIn("prepend-path LD_LIBRARY_PATH", next(root.rglob("modulefiles/attune/*")).read_text())
+        if shutil.which("qemu-x86_64") and list(root.rglob("glibc-hwcaps")):
+            self.assertIn("instructions: portable", run("qemu-x86_64", "-cpu", "Nehalem", attune, "info"))
         self.assertTrue(list(root.rglob("libblas.a")))
         run("make", "uninstall", f"DESTDIR={root}")
         self.assertEqual([path for path in root.rglob("*") if not path.is_dir()], [])
@@ -124,5 +160,7 @@ class Install(unittest.TestCase):
         for name in ("cblas.h", "blas.pc", "libblas.a", "lapack.pc", "liblapack.a"):
             target = os.readlink(next(root.glob(f"etc/alternatives/{name}-*")))
             self.assertTrue((root / target.lstrip("/")).is_file() and next(root.glob(f"usr/**/{name}")), name)
+        for tuned in root.glob("usr/lib/*/attune/glibc-hwcaps/*/libblas.so.3"):
+            self.assertTrue((tuned.parents[3] / tuned.relative_to(tuned.parents[2])).is_symlink())
         run(*dpkg, "--purge", "attune", env=env)
         self.assertEqual([*root.glob("etc/alternatives/*"), *root.rglob("libblas*")], [])

@@ -50,8 +50,16 @@ class Clients(unittest.TestCase):
 
     def test_the_r_package(self):
         need("R")
-        library, package = new_folder(), new_folder()
+        package = new_folder()
         run("cp", "-R", SOURCE / "bindings/r/attune", package)
         (package / "build").symlink_to(BUILD)  # make cannot use a path with spaces
-        run("R", "CMD", "INSTALL", "-l", library, package / "attune", env={"ATTUNE_BUILD": f"{package}/build"})
+        run("R", "CMD", "build", "attune", cwd=package)
+        archive, settings = next(package.glob("attune_*.tar.gz")), {"ATTUNE_BUILD": f"{package}/build"}
+        no_index = new_folder() / "profile"  # or the check would ask CRAN for its list of packages
+        no_index.write_text("options(repos = character())")
+        checked = run(
+            "R", "CMD", "check", "--no-manual", archive, cwd=package, env={**settings, "R_PROFILE_USER": str(no_index)}
+        )
+        self.assertIn("Status: OK", checked)
+        library = package / "attune.Rcheck"
         self.assertEqual(run("Rscript", SOURCE / "tests/programs/kmeans.R", env={"R_LIBS": str(library)}), "all equal")

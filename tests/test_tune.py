@@ -63,6 +63,7 @@ class Tune(unittest.TestCase):
         self.assertTrue(build.first_record["search"]["candidates"] and build.first_record["probes"]["levels"])
         self.assertIn("<h2>The verdict", build.record_path.with_name("report.html").read_text())
         self.assertNotRegex(build.make(), "compile|link")
+        self.assertRegex(run(build.folder / "build/bin/attune", "check"), "answers: right(.|\n)*speed: ")
 
     def test_bad_candidates_get_their_verdicts(self):
         folder = tuned_build().folder

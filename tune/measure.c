@@ -57,12 +57,18 @@ static void sweep_sizes(job *j, void *library, char precision, size_t routine_co
         }
 }
 
+/* The highest of several, since the clock and the neighbours change as the study goes on. */
+static void note_peak(job *j) {
+    const double peaks[] = {attune_d_peak_gflops(), attune_s_peak_gflops()};
+    for (int p = 0; p < PRECISIONS; p++)
+        j->found.peak_gflops[p] = fmax(j->found.peak_gflops[p], peaks[(bool)strchr("sc", PRECISION_LETTERS[p])]);
+}
+
 static void measure_sizes(void *state) {
     job *j = state;
     use_threads(1);
     for (int p = 0; p < PRECISIONS; p++) {
-        j->found.peak_gflops[p] = strchr("sc", PRECISION_LETTERS[p]) ? attune_s_peak_gflops() : attune_d_peak_gflops();
-        use_findings(j->searched, p);
+        note_peak(j), use_findings(j->searched, p);
         sweep_sizes(j, tunable_library(), PRECISION_LETTERS[p], p == 0 ? COUNT(routines) : 1, "Attune");
     }
 }
@@ -92,7 +98,7 @@ static void measure_scaling(job *j, void *library, const char *name) {
 static void measure_threads_and_memory(void *state) {
     job *j = state;
     void *library = tunable_library();
-    use_findings(j->searched, 0), use_findings(j->searched, 1);
+    note_peak(j), use_findings(j->searched, 0), use_findings(j->searched, 1);
     const int most = ((int (*)(void))dlsym(library, "attune_get_num_threads"))();
     use_threads(1);
     take(j, library, "", "Attune", (sample){"kmeans", "", {"skmeans", "", 16, 200000, 64, 0}, 1, 0, 0});
@@ -124,7 +130,7 @@ static void measure_ladder(void *state) {
     void *library = tunable_library();
     const sample rung = {"ladder", "", square('d', "gemm", "NN", 500), 1, 0, 0};
     const char *const loops[] = {"ijk", "ikj", "jik", "jki", "kij", "kji", "blocked"};
-    use_threads(1);
+    note_peak(j), use_threads(1);
     for (size_t i = 0; i < COUNT(loops); i++) take(j, library, loops[i], loops[i], rung);
     use_findings(j->searched, 0);
     tuning *live = live_tuning(0);

@@ -10,6 +10,8 @@ static const struct {
 } commands[] = {
     {"info", info_command, "", "say what was tuned, and how many threads it will use"},
     {"run", run_command, "[--preload] COMMAND...", "run a program on the tuned BLAS and LAPACK"},
+    {"env", env_command, "[--json]", "print the settings that run uses, for a shell or a job script"},
+    {"check", check_command, "", "check the answers and the speed of the library in use"},
     {"bench", bench_command, "LIBRARY SHAPE...", "time another BLAS beside this one"},
     {"explain", explain_command, "SHAPE...", "print the plan for a call"},
     {"kmeans", kmeans_command, "FILE -k K ...", "cluster a table; --help lists the options"},

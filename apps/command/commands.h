@@ -7,7 +7,11 @@ int predict_command(int argc, char **argv);
 int scan_command(int argc, char **argv);
 int bench_command(int argc, char **argv);
 int explain_command(int argc, char **argv);
+int check_command(int argc, char **argv);
+int env_command(int argc, char **argv);
 int run_command(int argc, char **argv);
 
-/* Where the libblas.so.3 that this program loaded lies. The caller frees it. */
+/* Where the libblas.so.3 that this program loaded lies, and the folder that holds every build. The caller frees them.
+ */
 char *library_folder(void);
+char *install_folder(void);

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../loader/builds.h"
 #include "attune.h"
 #include "commands.h"
 
@@ -16,12 +17,20 @@ char *library_folder(void) {
     return path;
 }
 
+char *install_folder(void) {
+    char *folder = library_folder(), *levels = strstr(folder, LEVELS_FOLDER);
+    if (levels) *levels = '\0';
+    return folder;
+}
+
 int info_command(int argc, char **argv) {
     if (argc > 1) errx(2, "info takes no arguments, and got '%s'", argv[1]);
     char *folder = library_folder();
-    const bool lapack = chdir(folder) == 0 && access("liblapack.so.3", R_OK) == 0;
+    char path[PATH_MAX];
+    const bool lapack = find_file(path, folder, "", "liblapack.so.3");
     printf("version: " VERSION "\nlibraries: libblas.so.3%s in %s\n", lapack ? " and liblapack.so.3" : "", folder);
     printf("%sthreads: %d\n", attune_describe(), attune_get_num_threads());
+    if (find_file(path, folder, "", "report.html")) printf("report: %s\n", path);
     free(folder);
     return 0;
 }

@@ -10,29 +10,18 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "environment.h"
 #include "text.h"
 
-static void put_first(const char *variable, const char *entry) {
-    const char *old = getenv(variable);
-    char *list = old && *old ? formatted("%s:%s", entry, old) : formatted("%s", entry);
-    setenv(variable, list, 1);
-    free(list);
-}
-
 static void prefer_libraries(bool preload) {
-    char *folder = library_folder(), *lapack = formatted("%s/liblapack.so.3", folder);
-    if (strpbrk(folder, ":;")) errx(1, "a search path cannot name %s, because of its ':' or ';'", folder);
-    put_first("LD_LIBRARY_PATH", folder);
-    char *auditor = formatted("%s/attune-first.so", folder);
-    put_first("LD_AUDIT", auditor);
-    free(auditor);
-    /* Whole paths, or a program's RPATH would find its own libraries under these names. */
-    if (preload && strchr(folder, ' ')) errx(1, "LD_PRELOAD cannot name %s, because of its space", folder);
-    if (preload && access(lapack, R_OK) == 0) put_first("LD_PRELOAD", lapack);
-    char *blas = formatted("%s/libblas.so.3", folder);
-    if (preload) put_first("LD_PRELOAD", blas);
-    free(blas);
-    free(folder), free(lapack);
+    setting settings[MOST_SETTINGS];
+    list_settings(preload, settings);
+    for (const setting *s = settings; s->variable; s++) {
+        const char *old = getenv(s->variable);
+        char *list = formatted("%s%s%s", s->entry, old && *old ? ":" : "", old ? old : "");
+        setenv(s->variable, list, 1);
+        free(list), free(s->entry);
+    }
 }
 
 static volatile pid_t child;
@@ -81,10 +70,10 @@ int run_command(int argc, char **argv) {
 /* The timing program lies beside the libraries. It is linked to none, so a rival loads with nothing of ours in the way.
  */
 [[noreturn]] static void start_timing_program(char *mode, int argc, char **argv) {
-    char *folder = library_folder(), **arguments = calloc(argc + 3, sizeof *arguments);
+    char *folder = library_folder(), *programs = install_folder(), **arguments = calloc(argc + 3, sizeof *arguments);
     if (!arguments) err(1, "out of memory");
     char *lapack = formatted("%s/liblapack.so.3", folder);
-    arguments[0] = formatted("%s/attune-bench", folder), arguments[2] = mode;
+    arguments[0] = formatted("%s/attune-bench", programs), arguments[2] = mode;
     arguments[1] = access(lapack, R_OK) == 0 ? lapack : formatted("%s/libblas.so.3", folder);
     memcpy(arguments + 2 + (mode != nullptr), argv + 1, (argc - 1) * sizeof *argv);
     execv(*arguments, arguments);
@@ -92,4 +81,10 @@ int run_command(int argc, char **argv) {
 }
 
 int bench_command(int argc, char **argv) { start_timing_program(nullptr, argc, argv); }
+int check_command(int argc, char **argv) {
+    if (argc > 1) errx(2, "check takes no arguments, and got '%s'", argv[1]);
+    info_command(argc, argv), fflush(stdout);
+    start_timing_program("--check", argc, argv);
+}
+
 int explain_command(int argc, char **argv) { start_timing_program("--explain", argc, argv); }

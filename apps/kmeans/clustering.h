@@ -142,7 +142,7 @@ INTERNAL double cluster_size(const clustering *c, index_t cluster);
 INTERNAL void take_means(clustering *c);
 
 /* ---- seed.c and lloyd.c. These return how many distinct points there are if that is fewer than k, or else 0. */
-INTERNAL index_t seed_centres(clustering *c, uint64_t seed);
+INTERNAL index_t seed_centres(clustering *c, uint64_t seed, const attune_kmeans_options *options, int restart);
 INTERNAL index_t run_lloyd(clustering *c, const attune_kmeans_options *options, int restart,
                            attune_kmeans_result *result);
 INTERNAL void label_points(clustering *c, bool afresh);

@@ -122,7 +122,7 @@ static attune_status best_of_restarts(clustering *c, const attune_kmeans_options
     for (int restart = 0; restart < (o->init ? 1 : o->restarts); restart++) {
         attune_kmeans_result run = *result;
         if (o->init) copy_centres(c, c->centres, c->stride, o->init, c->d);
-        index_t distinct = o->init ? 0 : seed_centres(c, next_random(&seeds));
+        index_t distinct = o->init ? 0 : seed_centres(c, next_random(&seeds), o, restart);
         if (!distinct) distinct = run_lloyd(c, o, restart, &run);
         if (c->out_of_memory) return ATTUNE_NO_MEMORY;
         if (distinct)

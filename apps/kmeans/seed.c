@@ -57,13 +57,14 @@ static index_t draw_row(clustering *c, double target) {
     return (index_t)row;
 }
 
-index_t seed_centres(clustering *c, uint64_t seed) {
+index_t seed_centres(clustering *c, uint64_t seed, const attune_kmeans_options *options, int restart) {
     const int trials = (int)min(MOST_TRIALS, 2 + (int)log((double)c->k));
     double *candidates = c->previous, *gains = c->block_sums + c->block_count;
     share_row(c, (index_t)(next_random(&seed) % (uint64_t)c->points.rows), c->centres);
     double total = admit(c, c->centres, 0);
     for (index_t chosen = 1; chosen < c->k; chosen++) {
         if (total == 0) return chosen;
+        if (options->progress) options->progress(restart, 0);
         for (int t = 0; t < trials; t++)
             share_row(c, draw_row(c, random_fraction(&seed) * total), candidates + t * c->stride);
         round_centres(c, candidates, trials);

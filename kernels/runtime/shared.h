@@ -23,7 +23,8 @@ typedef struct {
 
 typedef struct {
     atomic_int chosen_threads;
-    atomic_bool abandoned; /* the caller has jumped out of the call that the workers are in */
+    int (*_Atomic followed)(void); /* the thread count of an OpenBLAS that we stand in for */
+    atomic_bool abandoned;         /* the caller has jumped out of the call that the workers are in */
     atomic_int started;
     _Atomic double rests_until[MOST_THREADS];
     alignas(CACHE_LINE) _Atomic(void *) holder; /* of the workers */

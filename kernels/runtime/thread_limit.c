@@ -12,15 +12,18 @@
 
 /* The environment is read once: getenv races with the program's setenv. */
 static struct {
-    int from_attune_variable, hardware_threads, online;
+    int from_attune_variable, from_rival_variable, openmp, hardware_threads, online;
     bool from_openmp_variable, passive;
     rank_layout ranks;
 } at_load;
 
 [[gnu::constructor(102)]] static void read_environment(void) {
     at_load.from_attune_variable = attune_count_in_environment("ATTUNE_NUM_THREADS");
+    at_load.from_rival_variable =
+        attune_count_in_environment("OPENBLAS_NUM_THREADS") ?: attune_count_in_environment("MKL_NUM_THREADS");
     at_load.from_openmp_variable = attune_count_in_environment("OMP_NUM_THREADS");
-    at_load.hardware_threads = omp_get_num_procs(), at_load.online = (int)sysconf(_SC_NPROCESSORS_ONLN);
+    at_load.openmp = omp_get_max_threads(), at_load.hardware_threads = omp_get_num_procs(),
+    at_load.online = (int)sysconf(_SC_NPROCESSORS_ONLN);
     const char *policy = getenv("OMP_WAIT_POLICY");
     at_load.passive = policy && strcasecmp(policy, "passive") == 0;
     at_load.ranks = attune_rank_layout();
@@ -57,14 +60,20 @@ static int room_for_threads(void) {
     return known.room;
 }
 
+/* Left alone, OpenMP counts every hardware thread that it saw. Any other number is somebody's choice. */
+static int threads_by_other_controls(void) {
+    const int openmp = omp_get_max_threads();
+    if (at_load.from_rival_variable && openmp == at_load.openmp) return at_load.from_rival_variable;
+    const bool left_alone = openmp == at_load.hardware_threads || openmp == at_load.online;
+    return left_alone && !at_load.from_openmp_variable ? room_for_threads() : openmp;
+}
+
 static int wanted_threads(void) {
     const int chosen = atomic_load_explicit(&attune_shared()->chosen_threads, memory_order_relaxed);
     if (chosen > 0) return chosen;
     if (at_load.from_attune_variable) return at_load.from_attune_variable;
-    /* Left alone, OpenMP counts every hardware thread that it saw. Any other number is somebody's choice. */
-    const int openmp = omp_get_max_threads();
-    const bool left_alone = openmp == at_load.hardware_threads || openmp == at_load.online;
-    return left_alone && !at_load.from_openmp_variable ? room_for_threads() : openmp;
+    int (*followed)(void) = attune_shared()->followed;
+    return (int)max(1, min(threads_by_other_controls(), followed ? followed() : MOST_THREADS));
 }
 
 int attune_thread_limit(void) { return (int)min(min(wanted_threads(), omp_get_thread_limit()), MOST_THREADS); }

@@ -1,6 +1,6 @@
 #include "routines.h"
 
-#include "level3/copy.h"
+#include "level3/matcopy.h"
 #include "reference.h"
 
 /* Real vectors are found in the first half of each complex column, and then spread out. */
@@ -42,7 +42,7 @@ static index_t select_from_two(selection wanted, const real *d, real e, integers
 /* For all the vectors, divide and conquer is quicker, and they come out nearer orthogonal. The reference keeps the
  * matrices that define their small values to high relative accuracy, if that is asked for. */
 index_t stemr(selection wanted, real *d, real *e, integers found, real *values, view z, index_t room_for,
-              integers supports, integers relative) {
+              integers supports, int *relative) {
     const int n = (int)z.columns;
     const bool with_vectors = z.rows;
     if (spoil_unless_finite(n, d, e)) return put_integer(found, 0, 0), 1;
@@ -51,28 +51,15 @@ index_t stemr(selection wanted, real *d, real *e, integers found, real *values, 
     if (n == 2) return select_from_two(wanted, d, e[0], found, values, z, supports);
     if (n < 3 || !with_vectors || wanted.range != 'A') return DECLINED;
     int undefined = 1;
-    if (get_integer(relative, 0)) larrr(&n, d, e, &undefined);
+    if (*relative) larrr(&n, d, e, &undefined);
     const index_t info = undefined ? tridiagonal_eigenvectors(d, e, z) : DECLINED;
     if (info == DECLINED) return info;
-    memcpy(values, d, n * sizeof *d), put_integer(found, 0, n), put_integer(relative, 0, false);
+    memcpy(values, d, n * sizeof *d), put_integer(found, 0, n), *relative = false;
     for (index_t j = 0; j < n; j++) note_support(element(z, 0, j), n, integers_from(supports, 2 * j));
     return info;
 }
 
 #if PARTS == 1
-static void transpose_in_place(view a) {
-    constexpr index_t SIDE = 4 * WIDTH;
-    alignas(vector) scalar held[SIDE * SIDE];
-    for (index_t j = 0; j < a.rows; j += SIDE)
-        for (index_t i = j; i < a.rows; i += SIDE) {
-            const view below = columns_from(rows_from(a, i, SIDE), j, SIDE),
-                       above = block(a, j, i, below.columns, below.rows);
-            transpose_to_padded(below.at, a.across, held, SIDE, below.rows, below.columns);
-            if (i > j) copy_transposing(above.at, a.across, below.at, a.across, above.rows, above.columns);
-            copy_out(held, SIDE, above);
-        }
-}
-
 index_t bdsdc(part stored, char job, real *d, real *e, view u, view vt) {
     if (job == 'P') return refuse_unless_finite(u.columns, d, e);
     const real_vectors left = {job == 'I' ? u.at : nullptr, u.across},

@@ -15,7 +15,7 @@ typedef struct {
 } selection;
 
 INTERNAL index_t stemr(selection wanted, real *d, real *e, integers found, real *values, view z, index_t room_for,
-                       integers supports, integers relative) TYPED(stemr);
+                       integers supports, int *relative) TYPED(stemr);
 INTERNAL index_t bdsdc(part stored, char job, real *d, real *e, view u, view vt) TYPED(bdsdc);
 
 /* Least squares with a bidiagonal matrix, if it turns out to have full rank. `work` has room for 6 reals a row. */

@@ -239,7 +239,7 @@ static void indefinite_case(int n, int) {
     const bool hermitian = between(0, 1), lower = between(0, 1);
     trying("indefinite %d, Hermitian %d, lower %d", n, hermitian, lower);
     const operand stored =
-        make_operand((operand){n, n, hermitian && PARTS == 2 ? HERMITIAN : SYMMETRIC, lower ? 'L' : 'U'});
+        make_operand((operand){n, n, hermitian && PARTS == 2 ? HERMITIAN : SYMMETRIC, .uplo = lower ? 'L' : 'U'});
     const view a = view_of(&stored), given = symmetric_copy(a, lower ? LOWER : UPPER, hermitian), x = dense(n, n);
     int pivots[n];
     CHECK(factor_indefinite(lower ? LOWER : UPPER, hermitian, a, INTEGERS(pivots)) == 0);

@@ -12,4 +12,10 @@ stopifnot(identical(parallel::parLapply(cluster, 1:2, seeded), lapply(1:2, seede
 parallel::stopCluster(cluster)
 
 stopifnot(grepl("row 2, column 1", tryCatch(attune::kmeans(c(1, NA, 3), 2), error = conditionMessage)))
+stopifnot(identical(predict(ours, iris[, 5:1]), ours$cluster), predict(ours, x[51, ]) == ours$cluster[51])
+stopifnot(grepl("no column 'Petal.Width'", tryCatch(predict(ours, iris[, 1:3]), error = conditionMessage)))
+
+system(sprintf("(sleep 1; kill -INT %d) >/dev/null", Sys.getpid()), wait = FALSE)
+endless <- function() attune::kmeans(matrix(runif(20000), ncol = 4), 50, nstart = 1e9)
+stopifnot(identical(tryCatch(endless(), interrupt = function(condition) "interrupted"), "interrupted"))
 cat("all equal")

@@ -1,4 +1,4 @@
-/* attune bench and attune explain. It is a program of its own, linked to no BLAS, so that each library is timed with
+/* attune bench, check and explain. It is a program of its own, linked to no BLAS, so that each library is timed with
  * nothing else loaded. Its first argument is our own library. */
 #include <err.h>
 #include <errno.h>
@@ -9,6 +9,7 @@
 
 #include "../process.h"
 #include "../rivals.h"
+#include "check.h"
 #include "explain.h"
 #include "logged.h"
 
@@ -66,6 +67,7 @@ static void print_table(const job *ours, const job *theirs) {
 int main(int argc, char **argv) {
     program_invocation_short_name = "attune";
     if (argc > 2 && strcmp(argv[2], "--explain") == 0) return explain_calls(argv[1], argc - 3, argv + 3);
+    if (argc > 2 && strcmp(argv[2], "--check") == 0) return check_library(argv[1]);
     if (argc < 4)
         errx(2, "usage: attune bench BLAS[,LAPACK] [--threads N] [--log FILE] ['dgemm transa=T m=90 n=20 k=300']...");
     job ours = {.files = argv[1], .threads = 1};

@@ -1,7 +1,12 @@
-kmeans <- function(x, centers, iter.max = 300L, nstart = 1L, tol = 0) {
+as_points <- function(x, name) {
   x <- as.matrix(x)
-  if (!is.numeric(x) && !is.logical(x)) stop("'x' must hold only numbers")
+  if (!is.numeric(x) && !is.logical(x)) stop(sprintf("'%s' must hold only numbers", name), call. = FALSE)
   storage.mode(x) <- "double"
+  x
+}
+
+kmeans <- function(x, centers, iter.max = 300L, nstart = 1L, tol = 0) {
+  x <- as_points(x, "x")
   start <- NULL
   if (length(centers) != 1L || is.matrix(centers)) {
     start <- t(as.matrix(centers))
@@ -26,6 +31,23 @@ kmeans <- function(x, centers, iter.max = 300L, nstart = 1L, tol = 0) {
       tot.withinss = fit$inertia, betweenss = totss - fit$inertia, size = tabulate(cluster, k),
       iter = fit$iterations, ifault = if (fit$converged) 0L else 2L
     ),
-    class = "kmeans"
+    class = c("attune_kmeans", "kmeans")
   )
+}
+
+predict.attune_kmeans <- function(object, newdata, ...) {
+  if (missing(newdata)) return(object$cluster)
+  wanted <- colnames(object$centers)
+  if (is.null(dim(newdata)) && ncol(object$centers) > 1L) newdata <- t(newdata)
+  if (!is.null(wanted) && !anyDuplicated(wanted) && !is.null(colnames(newdata))) {
+    absent <- setdiff(wanted, colnames(newdata))
+    if (length(absent)) stop(sprintf("'newdata' has no column '%s'", absent[1L]))
+    newdata <- newdata[, match(wanted, colnames(newdata)), drop = FALSE]
+  }
+  if (NROW(newdata) == 0L) return(integer())
+  x <- as_points(newdata, "newdata")
+  if (ncol(x) != ncol(object$centers)) stop(sprintf("'newdata' must have %d columns", ncol(object$centers)))
+  labels <- .Call(nearest_centers, t(x), t(object$centers)) + 1L
+  names(labels) <- rownames(x)
+  labels
 }
