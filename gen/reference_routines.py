@@ -158,7 +158,8 @@ def spectra() -> list[Routine]:
         front(
             prefixed("stebz", "sd"),
             stebz,
-            f"m.wide ? DECLINED : stebz(order, {wanted}, n, abstol, d, e, m.at, nsplit.at, w, iblock.at, isplit.at, work, iwork.at)",
+            f"m.wide ? DECLINED : stebz(order, {wanted}, n, abstol, d, e,\n"
+            "m.at, nsplit.at, w, iblock.at, isplit.at, work, iwork.at)",
         ),
         front(prefixed("bdsdc", "sd"), bdsdc + last, "bdsdc(uplo, compq, d, e, U, VT)"),
         front(prefixed("bdsqr"), bdsqr + real_work, "refuse_unless_finite(n, d, e)"),

@@ -6,7 +6,8 @@ import unittest
 
 from support import BUILD, CC, CORES, PROGRAMS, SOURCE, attempt, need, new_folder, run
 
-LEAST_SQUARES = """void dgels_(char *, int *, int *, int *, double *, int *, double *, int *, double *, int *, int *, long);
+LEAST_SQUARES = """
+    void dgels_(char *, int *, int *, int *, double *, int *, double *, int *, double *, int *, int *, long);
     int main(void) { double a = 2, b = 6, work[2]; int one = 1, two = 2, info;
                      dgels_("N", &one, &one, &one, &a, &one, &b, &one, work, &two, &info, 1); return b != 3; }"""
 

@@ -23,7 +23,8 @@ class Wheels(unittest.TestCase):
         need(PYTHON, f"{BUILD}/lib/liblapack.so.3")
 
     def test_calls_reach_us_from_both_wheels_and_from_inside_their_lapack(self):
-        script = "import numpy as n, scipy.linalg as s; a = n.tri(9); a @ a; n.linalg.svd(a); s.qr(a); s.eigh(a); s.hessenberg(a)"
+        script = "import numpy as n, scipy.linalg as s; a = n.tri(9); a @ a; n.linalg.svd(a)"
+        script += "; s.qr(a); s.eigh(a); s.hessenberg(a)"
         done = attempt(ATTUNE, "run", PYTHON, "-c", script, env={"ATTUNE_VERBOSE": "1"})
         self.assertEqual(done.returncode, 0, done.stderr)
         for routine in ("dgemm", "dgebrd", "dbdsdc", "dgeqrf", "dsytrd", "dgehd2"):

@@ -49,7 +49,9 @@ EXPORTED uintptr_t la_symbind64(Elf64_Sym *symbol, unsigned, uintptr_t *from, ui
     const struct link_map *asker = (struct link_map *)*from, *owner = (struct link_map *)*to;
     const bool wanted =
         wheels && is_called(owner, "libopenblas64_") && (asker == owner || is_called(asker, "libblastrampoline"));
-    const void *ours = wanted ? dlsym(wheels, name) : nullptr;
+    static void *_Atomic opened; /* dlsym cannot search a library that was only preloaded */
+    if (wanted && !opened) opened = dlmopen(LM_ID_BASE, wheels->l_name, RTLD_LAZY | RTLD_NOLOAD);
+    const void *ours = wanted && opened ? dlsym(opened, name) : nullptr;
     return ours ? (uintptr_t)ours : symbol->st_value;
 }
 // NOLINTEND(performance-no-int-to-ptr)

@@ -100,14 +100,16 @@ bool iterate_bidiagonal(index_t n, real *d, real *e, view left, view right) {
     if (right.columns > n) clear_column(d, e, 0, n - 1, right);
     real norm = 0;
     for (index_t i = 0; i < n; i++) norm = larger_real(norm, absolute(d[i]) + (i + 1 < n ? absolute(e[i]) : 0));
-    const real tolerance = larger_real(norm * REAL_EPSILON / 2, SMALLEST_SAFE);
-    for (index_t last = n - 1, sweeps = MOST_SWEEPS * n; last > 0; sweeps--) {
+    for (index_t last = n - 1, sweeps = MOST_SWEEPS * n, stalled = 0; last > 0; sweeps--, stalled++) {
+        /* Between values that agree to rounding, no shift can do better than a few roundings. */
+        const real roundings = stalled < 4 ? (real)0.5 : (real)min(stalled - 2, 16);
+        const real tolerance = larger_real(norm * REAL_EPSILON * roundings, SMALLEST_SAFE);
         index_t first = last;
         while (first > 0 && absolute(e[first - 1]) > tolerance && absolute(d[first]) > tolerance) first--;
         if (sweeps < 0) return false;
         const bool split = first == 0 || absolute(e[first - 1]) <= tolerance;
         if (split && first) e[first - 1] = 0;
-        if (split && first == last) last--;
+        if (split && first == last) last--, stalled = -1;
         else if (absolute(d[first]) > tolerance) sweep_bidiagonal(d, e, first, last, left, right);
         else if (first < last) d[first] = 0, clear_row(d, e, first, last, left);
         else d[last] = 0, clear_column(d, e, 0, last - 1, right);

@@ -169,6 +169,21 @@ static void spectrum_case(int n, int) {
     if (alone != DECLINED) CHECK(alone == 0), expect_same(column_major(values, n, 1, n), column_major(d, n, 1, n));
 }
 
+TEST(values_that_agree_to_rounding_converge) {
+    for (int turn = 0; turn < repeats(60000); turn++) {
+        const int n = between(2, 12), roundings = 1 << between(0, 4);
+        const real size = (real)(2 + uniform());
+        real d[12], e[12];
+        for (int i = 0; i < n; i++)
+            d[i] = size * (1 + (real)between(-2, 2) * EPSILON) * (between(0, 1) ? 1 : -1),
+            e[i] = (real)(uniform() * roundings) * EPSILON;
+        trying("turn %d", turn);
+        CHECK((turn % 2 ? bidiagonal_spectrum(n, d, e, (real_vectors){}, (real_vectors){})
+                        : tridiagonal_spectrum(n, d, e, (real_vectors){})) == 0);
+        for (int i = 0; i < n; i++) CHECK(absolute(absolute(d[i]) - size) < 64 * EPSILON * size);
+    }
+}
+
 TEST(divide_and_conquer) { for_sizes(spectrum_case, 240, 140, 8); }
 #endif
 
