@@ -12,6 +12,7 @@ from typing import Any
 from . import (
     distance,
     entry_points,
+    fixed,
     fronts,
     harness,
     headers,
@@ -29,7 +30,7 @@ from .code import replace_file
 from .describe import describe
 from .isa import INSTRUCTION_SETS, PRECISIONS, Target
 from .lapack_routines import LAPACK_ROUTINES
-from .record import RecordError, migration_note, provenance_source, read_record
+from .record import RecordError, migration_note, profiled_calls, provenance_source, read_record, with_profile
 from .reference_routines import REFERENCE_ROUTINES
 from .routines import ROUTINES
 
@@ -76,20 +77,41 @@ def write_sources(args: argparse.Namespace) -> None:
             replace_file(folder / f"{kind}_tiles.c", tiles.family_source(target, kind))
 
 
-def write_settings(args: argparse.Namespace, name: str, with_plans: bool) -> dict[str, Any] | None:
+def write_settings(
+    args: argparse.Namespace, name: str, with_plans: bool, with_hot: bool = False
+) -> dict[str, Any] | None:
     record = read_record(args.record) if args.record else None
     if record and record["isa"] != args.isa:
         raise RecordError(args.record, f"is for {record['isa']} instructions, and this build is for {args.isa}")
     for letter, target in targets(args).items():
         values = record["winners"][letter] if record else settings.defaults(target, args.caches)
         costs, measured = (record["costs"][letter], record["plans"][letter] * with_plans) if record else ({}, [])
+        hot = [row["class"] for row in profiled_calls(record) if "class" in row and row["call"][:1].lower() == letter]
+        measured = hot * with_hot + measured
         replace_file(args.out / letter / name, settings.tuned_source(target, values, costs, measured))
     return record
 
 
+def write_fixed_shapes(folder: Path, calls: list[str]) -> None:
+    for letter in "sd":
+        for name, routines in (("fixed_blas", ROUTINES), ("fixed_lapack", LAPACK_ROUTINES)):
+            replace_file(folder / letter / f"{name}.c", fixed.fixed_source(PRECISIONS[letter], routines, calls))
+
+
+def write_fixed_candidates(args: argparse.Namespace) -> None:
+    """Write a kernel for each call on standard input that can have one."""
+    write_fixed_shapes(args.out, sys.stdin.read().splitlines())
+
+
+def write_specialised(args: argparse.Namespace) -> None:
+    """Write the record again, with the findings for a profile that are on standard input."""
+    replace_file(args.out, with_profile(read_record(args.record), json.load(sys.stdin)))
+
+
 def write_tuned(args: argparse.Namespace) -> None:
     """Write each precision's settings, costs, plans and packed tile, from a record or else from the model."""
-    record = write_settings(args, "tuned.c", with_plans=True)
+    record = write_settings(args, "tuned.c", with_plans=True, with_hot=True)
+    write_fixed_shapes(args.out, [row["call"] for row in profiled_calls(record) if row.get("kernel")])
     topology, costs = (machine.recorded_topology(record), record["threads"]) if record else (args.topology, {})
     replace_file(args.out / "machine.c", machine.machine_source(topology, costs))
     replace_file(args.out / "provenance.c", provenance_source(args.isa, record))
@@ -99,7 +121,7 @@ def write_tuned(args: argparse.Namespace) -> None:
 
 def write_start(args: argparse.Namespace) -> None:
     """Write the settings and costs from which a tune starts."""
-    write_settings(args, "defaults.c", with_plans=False)
+    write_settings(args, "defaults.c", with_plans=args.with_plans)
     replace_file(args.out / "default_machine.c", machine.machine_source(args.topology, {}))
 
 
@@ -122,7 +144,12 @@ def write_candidate(args: argparse.Namespace) -> None:
 def print_kernel(args: argparse.Namespace) -> None:
     """Print one kernel as a stand-alone C file."""
     target = Target(INSTRUCTION_SETS[args.isa or host.usable_sets(platform.machine())[0]], PRECISIONS[args.precision])
-    print(standalone.standalone_source(target, args.routine, args.block, args.order, args.shape), end="")
+    if args.shape and standalone.is_short(target, args.shape):
+        print(standalone.fixed_shape_source(target, args.routine, args.shape, args.transpose), end="")
+    elif args.transpose:
+        raise ValueError(f"--transpose needs a real precision, and a --shape whose sizes are at most {fixed.LARGEST}")
+    else:
+        print(standalone.standalone_source(target, args.routine, args.block, args.order, args.shape), end="")
 
 
 def print_explanation(args: argparse.Namespace) -> None:
@@ -145,6 +172,7 @@ def main() -> None:
     parser.add_argument("--variant", type=numbers, help="vectors-columns-unroll-prefetch")
     parser.add_argument("--probe", type=Path, help="what the probe printed")
     parser.add_argument("--record", type=Path)
+    parser.add_argument("--with-plans", action="store_true", help="start from the record's measured plans too")
     parser.add_argument("--out", type=Path)
     commands = parser.add_subparsers(required=True, dest="command")
     for name, action in {
@@ -154,6 +182,8 @@ def main() -> None:
         "start": write_start,
         "model": print_model,
         "candidate": write_candidate,
+        "fixed": write_fixed_candidates,
+        "specialise": write_specialised,
     }.items():
         commands.add_parser(name, help=action.__doc__).set_defaults(action=action)
     explain, kernel = (
@@ -168,6 +198,7 @@ def main() -> None:
     kernel.add_argument("--block", type=int, default=192, help="the block size b")
     kernel.add_argument("--order", default="jki", help="of the loops over blocks; -i runs i backwards")
     kernel.add_argument("--shape", type=numbers, help="fixed sizes, as m,n,k")
+    kernel.add_argument("--transpose", choices=("a", "b", "ab"), default="", help="operands stored as transposes")
     args = parser.parse_args()
     try:
         args.action(args)

@@ -1,5 +1,6 @@
 """Writes the entry points. Each routine has one check and one body; an entry point only decodes and delivers."""
 
+import zlib
 from collections.abc import Sequence
 
 from .arguments import FLAGS, Argument, Routine
@@ -33,6 +34,13 @@ def add_check(code: Code, routine: Routine, name: str) -> None:
         code.add(*(f"if ({a.bad}) return {i};" for i, a in enumerate(routine.arguments, 1) if a.bad), "return 0;")
 
 
+def add_beginning(code: Code, name: str, shape: Sequence[str], wanted: str = "") -> None:
+    code.add(f"uint64_t routine = with_value(0, {zlib.crc32(name.encode())}), shape = routine;")
+    code.flow(f"shape = with_value(shape, {value});" for value in shape)
+    begun = "attune_call_begins(routine, shape)"
+    code.add(f"const watched_call watched = {f'{wanted} ? {begun} : (watched_call){{}}' if wanted else begun};")
+
+
 def add_body(code: Code, routine: Routine, name: str) -> None:
     """The logged copy is out of line, so that a plain call keeps nothing alive for it."""
     result, gives = RESULTS.get(routine.returns, routine.returns), routine.returns != "void"
@@ -45,10 +53,14 @@ def add_body(code: Code, routine: Routine, name: str) -> None:
     values = [f"(long long){a.name}" if a.type == "index" else f"{a.type}_letter({a.name})" for a in shown]
     code.listed(f"COLD static {result} logged_{name}(", inner_parameters(routine), ")")
     with code.block(""):
-        code.add("const double began = attune_call_begins();")
+        shape = [a.name for a in shown if not a.name.startswith("l")]  # neither leading dimensions nor workspace
+        add_beginning(code, name, ["row_major", *shape])
         opening = f"{f'const {result} result = ' * gives}run_{name}(row_major, "
         code.listed(opening, (a.name for a in routine.arguments), ");")
-        code.listed("attune_call_ends(began, ", [f'"{name}{layout}%s"', *values, 'row_major ? " layout=R" : ""'], ");")
+        declined = "-1" if result == "real" else "DECLINED"
+        code.add(*[f"if (result == {declined}) return uncount(watched), result;"] * routine.declines)
+        shown_values = [f'"{name}{layout}%s"', *values, 'row_major ? " layout=R" : ""']
+        code.listed("if (watched.began) attune_call_ends(watched, ", shown_values, ");")
         code.add(*["return result;"] * gives)
 
 
@@ -65,12 +77,16 @@ def add_refusal(code: Code, name: str, entry: EntryPoint, arguments: str) -> Non
         code.add(f'if (bad) return attune_refuse_fortran{suffix}("{name.upper():6}", bad);')
 
 
-def add_entry_point(code: Code, routine: Routine, name: str, entry: EntryPoint) -> None:
+def decoded_arguments(routine: Routine, entry: EntryPoint) -> list[str]:
     row_major = "layout == CblasRowMajor" if entry.interface == "cblas" and routine.level > 1 else "false"
     if entry.interface == "fortran" and routine.has_order:
         row_major = "layout_from_letter(order) == CblasRowMajor"
-    arguments = ",\n".join([row_major, *entry.decoded])
-    code.listed(f"REPLACEABLE {entry.opening}", entry.parameters, ")")
+    return [row_major, *entry.decoded]
+
+
+def add_entry_point(code: Code, routine: Routine, name: str, entry: EntryPoint, linkage: str = "REPLACEABLE") -> None:
+    arguments = ",\n".join(decoded_arguments(routine, entry))
+    code.listed(f"{linkage} {entry.opening}", entry.parameters, ")")
     with code.block(""):
         if routine.level > 1:
             add_refusal(code, name, entry, arguments)
@@ -120,11 +136,11 @@ def add_group_body(code: Code, name: str) -> None:
     lists = ["const scalar *const *list_a", "const scalar *const *list_b", "scalar *const *list_c"]
     code.listed(f"static void run_{name}_group(", [*inner_parameters(GEMM), "index_t count", *lists], ")")
     with code.block(""):
+        add_beginning(code, f"{name}_batch", ["m", "n", "k", "count"], "watching()")
         code.add(
-            "const double began = watching() ? attune_call_begins() : 0;",
             *(a.binding for a in GEMM.arguments if a.binding),
             "multiply_batch(&(batch){general_product(alpha, A, B, beta, C), count, 0, 0, 0, list_a, list_b, list_c});",
-            f'if (watching()) attune_call_ends(began, "{name}_batch m=%lld n=%lld k=%lld group_size=%lld",',
+            f'if (watched.began) attune_call_ends(watched, "{name}_batch m=%lld n=%lld k=%lld group_size=%lld",',
             "    (long long)m, (long long)n, (long long)k, (long long)count);",
         )
 

@@ -5,7 +5,7 @@ from .code import Code
 from .entry_points import add_body, add_check
 from .isa import PRECISIONS, Precision
 from .reference_routines import REFERENCE_ROUTINES, ROUNDED_SIZES
-from .signatures import EntryPoint, entry_points_of
+from .signatures import EntryPoint, argument_names, entry_points_of
 
 RENAMED = "attune_reference_"
 
@@ -39,8 +39,8 @@ def reference_header(precision: Precision) -> str:
         code.add(f"#define ONLY_{kind}(...)" + " __VA_ARGS__" * (precision.parts == parts))
     for routine, name in in_precision(precision):
         entry = next(entry_points_of(routine, precision))
-        parameters = entry.parameters + ["size_t"] * letter_count(entry)
-        code.listed(f"{entry.returns} reference_{name[1:]}(", parameters, f') __asm__("{RENAMED}{name}_");')
+        with_lengths = entry.parameters + ["size_t"] * letter_count(entry)
+        code.listed(f"{entry.returns} reference_{name[1:]}(", with_lengths, f') __asm__("{RENAMED}{name}_");')
     return code.text()
 
 
@@ -74,7 +74,7 @@ def add_front(code: Code, routine: Routine, name: str, precision: Precision) -> 
     for entry in entries:
         add_attempt(code, routine, name, entry)
     entry, gives = entries[0], routine.returns == "real"
-    given = [parameter.rpartition("*")[2] for parameter in entry.parameters]
+    given = argument_names(entry)
     code.listed(f"REPLACEABLE {entry.opening}", entry.parameters, ")")
     with code.block(""):
         code.add(*["real result;"] * gives)

@@ -2,11 +2,13 @@
 
 import contextlib
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from .code import Code
+from .fixed import MOST_KERNELS, shape_of
 from .isa import INSTRUCTION_SETS, PRECISIONS, Target
 from .machine import machine_fault
 from .plans import cost_fault, entry_fault
@@ -55,6 +57,31 @@ def migrate(record: dict[str, Any]) -> None:
         ]
 
 
+def profile_fault(profile: object) -> str | None:
+    calls = profile.get("calls") if isinstance(profile, dict) else None
+    if not isinstance(calls, list) or not all(
+        isinstance(row, dict) and isinstance(row.get("call"), str) for row in calls
+    ):
+        return "its profile has no list of calls"
+    if len(calls) > MOST_KERNELS or any(row.get("kernel") and not shape_of(row["call"]) for row in calls):
+        return "its profile wants a kernel that cannot be written"
+    return next(filter(None, (entry_fault(row["class"]) for row in calls if "class" in row)), None)
+
+
+def profiled_calls(record: dict[str, Any] | None) -> list[dict[str, Any]]:
+    return list(record["profile"]["calls"]) if record and "profile" in record else []
+
+
+def with_profile(record: dict[str, Any], findings: dict[str, Any]) -> str:
+    """The text of a record whose profile is replaced."""
+    for row in findings["calls"]:
+        row["kernel"] &= shape_of(row["call"]) is not None  # as with an increment, which the tuner does not time
+    kept = {key: value for key, value in record.items() if key != "retired"}
+    kept["search"].setdefault("fit_error", {})
+    text = json.dumps({**kept, "version": VERSION, "profile": findings}, indent=1)
+    return re.sub(r"\n {4,}|\n {3}(?=[]}])", " ", text) + "\n"  # a row to a line
+
+
 def read_record(path: Path) -> dict[str, Any]:
     record = parse(path)
     if not isinstance(record, dict) or record.get("format") != FORMAT:
@@ -82,7 +109,7 @@ def read_record(path: Path) -> dict[str, Any]:
         causes += map(entry_fault, plans) if isinstance(plans, list) else ["there is no list of plans"]
         if cause := next(filter(None, causes), None):
             raise RecordError(path, f"is damaged: in precision {letter}, {cause}")
-    if cause := machine_fault(record):
+    if cause := machine_fault(record) or profile_fault(record.get("profile", {"calls": []})):
         raise RecordError(path, f"is damaged: {cause}")
     return record
 
@@ -115,6 +142,7 @@ def provenance_source(isa: str, record: dict[str, Any] | None) -> str:
     if record and isinstance(search := record.get("search"), dict) and search.get("ran"):
         lines[1] = f"settings: tuned on {str(record.get('date'))[:10]}, with {record.get('compiler')}"
         lines.append(f"tuned for: {record.get('processor')}")
+    lines += [f"profile: tuned for {len(calls)} shapes"] if (calls := profiled_calls(record)) else []
     text = "\n".join([*lines, ""]).encode(errors="replace")
     spelt = "".join(chr(b) if chr(b).isprintable() and b < 128 and b not in b'"?\\' else f"\\{b:03o}" for b in text)
     code = Code(__name__, "what the library was tuned for")

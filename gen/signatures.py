@@ -117,3 +117,7 @@ def openblas_spelling(entry: EntryPoint) -> str:
     """OpenBLAS ends a CBLAS name with 64_ where the reference has _64."""
     wide_cblas = entry.interface == "cblas" and entry.width.suffix
     return entry.symbol.removesuffix("_64") + "64_" if wide_cblas else entry.symbol
+
+
+def argument_names(entry: EntryPoint) -> list[str]:
+    return [parameter.replace("*", " ").split()[-1] for parameter in entry.parameters]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from . import plans, settings, tiles, vectors
 from .code import Code
 from .dependences import forbids_blocking
+from .fixed import LARGEST
 from .isa import Target
 from .nests import NESTS, add_loops, legal_order
 
@@ -78,12 +79,54 @@ def with_headers_inlined(text: str, generated: dict[str, str], seen: set[str], f
     return re.sub(r'#include "(.*)"\n', inline, text.replace("#pragma once\n", ""))
 
 
+def is_short(target: Target, shape: Sequence[int]) -> bool:
+    return target.precision.parts == 1 and max(shape) <= LARGEST
+
+
+def check_shape(routine: str, shape: Sequence[int] | None) -> None:
+    if shape and (len(shape) != len(KERNELS[routine].sizes) or min(shape) < 1):
+        raise ValueError(f"the shape of {routine} is {','.join(KERNELS[routine].sizes)}, each at least 1")
+
+
+def fixed_shape_source(target: Target, routine: str, shape: Sequence[int], transposed: str) -> str:
+    """The loops of the library's own fixed shapes, which are far shorter than its tiles."""
+    check_shape(routine, shape)
+    if "b" in transposed and routine != "gemm":
+        raise ValueError(f"only A can be transposed in {routine}")
+    kernel, (isa, precision) = KERNELS[routine], target
+    name = f"attune_{precision.letter}{routine}_{'x'.join(map(str, shape))}" + f"_t{transposed}" * bool(transposed)
+    parameters = kernel.operands.replace("index_t", "int64_t").replace("scalar", precision.real)
+    a, b = (f"{x}, ld{x}, 1" if x in transposed else f"{x}, 1, ld{x}" for x in "ab")
+    a_transposed = "a, 1, lda" if transposed else "a, lda, 1"
+    fixed = ", ".join(f"{size} = {value}" for size, value in zip(kernel.sizes, shape, strict=True))
+    flags = "".join(f" -m{feature}" for feature in isa.features)
+    code = Code(__name__, "a stand-alone kernel from Attune, under its BSD-3-Clause licence")
+    code.add(f"/* void {name}({parameters});", " *", f" * {kernel.meaning}; {fixed}.")
+    code.add(*(f" * {x.upper()} is stored as its transpose." for x in transposed))
+    code.add(" * Matrices are column-major, and the output overlaps no input. Nothing is checked.")
+    code.add(f" * Compile as C or C++ with GCC or Clang, with -O2{flags} -ffp-contract=fast, never -ffast-math. */")
+    code.add("#include <stdint.h>", "", f"typedef {precision.real} real;")
+    code.add(f"#define VECTOR_BYTES {isa.vector_bytes}", f"#define SUMS {isa.registers * 3 // 4}", "")
+    code.add((HERE.parent / "kernels/fixed/loops.h").read_text())
+    bodies = {
+        "gemm": [f"fixed_product(m, n, k, alpha, {a}, {b}, 1, c, ldc, 0);"],
+        "syrk": [f"fixed_product(n, n, k, alpha, {a}, {a_transposed}, 1, c, ldc, 1);"],
+        "trsm": [
+            "real reciprocals[n];",
+            "EACH(j, n) reciprocals[j] = 1 / a[j + j * lda];",
+            f"fixed_solve(n, m, 1, {a_transposed}, reciprocals, b, ldb, 1);",
+        ],
+    }
+    with code.block(f"void {name}({parameters})"):
+        code.add(f"enum {{ {fixed} }};", *bodies[routine])
+    return code.text()
+
+
 def standalone_source(target: Target, routine: str, block: int, order_text: str, shape: Sequence[int] | None) -> str:
     kernel, nest, (isa, precision) = KERNELS[routine], NESTS[routine], target
     order = legal_order(nest, order_text)
     assert not forbids_blocking(nest)
-    if shape and (len(shape) != len(kernel.sizes) or min(shape) < 1):
-        raise ValueError(f"the shape of {routine} is {','.join(kernel.sizes)}, each at least 1")
+    check_shape(routine, shape)
     block = max(shape) if shape else block
     if not 1 <= block <= MOST_BLOCK:
         raise ValueError(f"a block, or a fixed size, must be from 1 to {MOST_BLOCK}")

@@ -8,7 +8,7 @@ from .isa import PRECISIONS
 from .lapack_routines import LAPACK_ROUTINES
 from .reference_routines import REFERENCE_ROUTINES
 from .routines import ROUTINES
-from .signatures import EntryPoint, entry_points_of, openblas_spelling
+from .signatures import EntryPoint, argument_names, entry_points_of, openblas_spelling
 
 
 def aliases(entry: EntryPoint) -> Iterator[str]:
@@ -16,10 +16,6 @@ def aliases(entry: EntryPoint) -> Iterator[str]:
     yield "scipy_" + openblas_spelling(entry)
     if entry.width.suffix:
         yield openblas_spelling(entry)
-
-
-def argument_names(entry: EntryPoint) -> list[str]:
-    return [parameter.replace("*", " ").split()[-1] for parameter in entry.parameters]
 
 
 def add_forwarder(code: Code, alias: str, entry: EntryPoint) -> None:

@@ -44,7 +44,7 @@ READER_OBJECTS = $(addprefix build/obj/apps/command/,cells.o fail.o files.o npy.
     build/obj/support/text.o
 COMMON_OBJECTS = $(READER_OBJECTS) $(addprefix build/obj/apps/command/,cluster.o cluster_options.o plot.o scan.o summary.o write_table.o)
 
-build/bin/attune: $(COMMON_OBJECTS) $(addprefix build/obj/apps/command/,alone.o attune.o environment.o info.o run.o) \
+build/bin/attune: $(COMMON_OBJECTS) $(addprefix build/obj/apps/command/,alone.o attune.o environment.o info.o profiling.o run.o) \
     build/obj/support/json.o build/layout \
     | build/lib/libattune.so.0 build/lib/libblas.so.3
 	$(call link,$(COMMAND_LIBS))

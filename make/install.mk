@@ -22,7 +22,7 @@ portable:
 	    config.mk >build/portable/config.mk
 	@$(MAKE) $(JOBS) -C build/portable -f $(if $(filter /%,$(srcdir)),,../../)$(srcdir)/Makefile $(LIBRARIES)
 
-build/lib/libattune-blas.a: $(CORE_OBJECTS) $(TUNED_OBJECTS)
+build/lib/libattune-blas.a: $(FIXED_OBJECTS) $(CORE_OBJECTS) $(TUNED_OBJECTS)
 	$(call announce,archive) rm -f $@.part && $(LINK) -r -nostdlib $^ -o build/attune.o \
 	    && $(AR) rcs $@.part build/attune.o && mv $@.part $@
 

@@ -10,7 +10,8 @@ DECOMPOSITION_OBJECTS = $(call each_precision,build/obj/kernels,$(DECOMPOSITIONS
     $(foreach p,$(filter s d,$(PRECISIONS)),$(REAL_ONLY:%=build/obj/kernels/$p/%.o))
 FRONT_OBJECTS = $(DECOMPOSITION_OBJECTS) $(call each_precision,build/obj/kernels,$(WITH_REFERENCE),.o) \
     $(call each_precision,build/obj/gen,fronts,.o)
-LAPACK_OBJECTS = $(filter-out %/blas_entry_points.o %/interface.o %/provenance.o,$(CORE_OBJECTS) $(TUNED_OBJECTS)) \
+LAPACK_OBJECTS = $(filter %/fixed_lapack.o,$(FIXED_OBJECTS)) \
+    $(filter-out %/blas_entry_points.o %/interface.o %/provenance.o,$(CORE_OBJECTS) $(TUNED_OBJECTS)) \
     $(FRONT_OBJECTS) build/obj/kernels/crossover.o
 $(call each_precision,build/gen,fronts decomposition_entry_points,.c) $(call each_precision,build/gen,reference,.h) build/gen/archive_edits: \
     build/gen/sources.stamp ;

@@ -12,6 +12,11 @@ each_precision = $(foreach p,$(PRECISIONS),$(foreach name,$2,$1/$p/$(name)$3))
 CORE_OBJECTS = $(call each_precision,build/obj/gen,$(GENERATED),.o) \
     $(call each_precision,build/obj/kernels,$(TYPED),.o) $(RUNTIME:%=build/obj/kernels/%.o)
 TUNED_OBJECTS = $(call each_precision,build/obj/gen,tuned,.o) build/obj/gen/provenance.o build/obj/gen/machine.o
+# These come first in a link, since of two weak definitions the first is kept.
+fixed_objects = $(foreach p,$(filter s d,$(PRECISIONS)),$(foreach name,$2,$1/$p/fixed_$(name).o))
+FIXED_OBJECTS = $(call fixed_objects,build/obj/gen,blas lapack)
+$(FIXED_OBJECTS): private REQUIRED_FLAGS += -ffp-contract=fast
+$(FIXED_OBJECTS): private INTRINSICS =
 LIBRARY_LIBS = $(OPENMP_FLAGS) -lm
 
 build/include/attune.h: $(srcdir)/kernels/attune.h
@@ -31,7 +36,7 @@ $(ALIASES): build/lib/libblas.so.3
 build/lib/libblas.so.3 build/lib/liblapack.so.3 build/lib/libattune.so.0: build/lib/%: build/staged/%
 	@mkdir -p $(@D) && { [ $< -ef $@ ] || { ln -f $< $@.part && mv $@.part $@; }; }
 
-build/staged/libblas.so.3: $(CORE_OBJECTS) $(TUNED_OBJECTS)
+build/staged/libblas.so.3: $(FIXED_OBJECTS) $(CORE_OBJECTS) $(TUNED_OBJECTS)
 	$(call link,-shared -Xlinker -soname=libblas.so.3 -z nodelete $(LIBRARY_LIBS))
 
 # For the other libraries, which find libblas.so.3 by the ordinary search, or failing that beside themselves.
@@ -52,7 +57,8 @@ build/gen/tuned.stamp: $(GENERATOR) build/flags build/gen/tuned.from
 $(call each_precision,build/gen,$(GENERATED),.c) $(call each_precision,build/gen,vector,.h) \
     build/gen/signatures.c build/gen/settings.h build/gen/plans.h build/gen/instruction_sets.h \
     $(addprefix build/include/,cblas.h cblas_64.h attune_fortran.h): build/gen/sources.stamp ;
-$(call each_precision,build/gen,tuned,.c) build/gen/provenance.c build/gen/machine.c: build/gen/tuned.stamp ;
+$(call each_precision,build/gen,tuned,.c) $(FIXED_OBJECTS:build/obj/%.o=build/%.c) \
+    build/gen/provenance.c build/gen/machine.c: build/gen/tuned.stamp ;
 
 # Reading the processor's intrinsics would take half of the build.
 INTRINSICS = -include build/gen/intrinsics.h

@@ -12,23 +12,40 @@ build/obj/probe/%.o: OWN_FLAGS = $(PROBE_FLAGS)
 build/libexec/probe: $(call objects_of,probe,rates) $(RATE_OBJECTS) build/obj/support/json.o build/obj/kernels/runtime/guard.o
 	$(call link,$(PROBE_LIBS) -lm)
 
-TUNER_OBJECTS = $(call objects_of,tune,tunable thread_costs) $(RATE_OBJECTS) $(call objects_of,support) build/obj/probe/topology.o \
+TUNER_OBJECTS = $(call objects_of,tune,specialist tunable thread_costs) $(RATE_OBJECTS) $(call objects_of,support) build/obj/probe/topology.o \
     build/obj/gen/signatures.o
 TUNER_LIBS = $(filter -lhwloc,$(PROBE_LIBS)) -ldl -lm
 build/libexec/tuner: $(TUNER_OBJECTS)
 	$(call link,$(TUNER_LIBS))
 
-build/tune/libtunable.so: $(CORE_OBJECTS) $(DECOMPOSITION_OBJECTS) \
+build/libexec/specialist: $(filter-out %/main.o,$(TUNER_OBJECTS)) build/obj/tune/specialist.o build/obj/tune/bench/logged.o
+	$(call link,$(TUNER_LIBS))
+
+# With the reference, the report can time whole drivers.
+TUNABLE_LIBS = $(if $(LAPACK),-u dgesdd_ build/lapack/reference.a -Xlinker --wrap=ilaenv_ $(FORTRAN_LIBS)) $(LIBRARY_LIBS)
+TUNABLE_OBJECTS = $(CORE_OBJECTS) \
+    $(if $(LAPACK),$(FRONT_OBJECTS) build/obj/kernels/crossover.o build/lapack/reference.a,$(DECOMPOSITION_OBJECTS)) \
     $(call each_precision,build/obj/gen,defaults,.o) build/obj/tune/tunable.o \
     build/obj/tune/thread_costs.o build/obj/gen/default_machine.o build/obj/gen/d/ladder.o $(KMEANS_OBJECTS)
-	$(call link,-shared $(LIBRARY_LIBS))
+build/tune/libtunable.so: $(TUNABLE_OBJECTS)
+	$(call link,-shared $(TUNABLE_LIBS))
+
+# The same, with a kernel for each hot call that can have one.
+build/tune/libfixed.so: $(call fixed_objects,build/tune/fixed,blas lapack) $(TUNABLE_OBJECTS)
+	$(call link,-shared $(TUNABLE_LIBS))
+
+build/tune/fixed.stamp: build/tune/fixed-calls $(GENERATOR)
+	@$(GENERATE) --out=build/tune/fixed fixed <$< && touch $@
+
+build/tune/fixed/%.o: build/tune/fixed.stamp
+	@$(COMPILE) -ffp-contract=fast $(call typed_flags,$(*D)) -c $(@:.o=.c) -o $@.part && mv $@.part $@
 
 # A tune starts from the model, or from the record that FROM names.
 build/gen/start.from: FORCE
-	$(call remember,$(if $(FROM),$(shell cksum <$(FROM))))
+	$(call remember,$(if $(FROM),$(shell cksum <$(FROM)) $(START)))
 
 build/gen/start.stamp: $(GENERATOR) build/flags build/gen/start.from
-	$(call announce,generate) $(GENERATE) --caches=$(CACHES) --topology=$(TOPOLOGY) $(FROM:%=--record=%) \
+	$(call announce,generate) $(GENERATE) --caches=$(CACHES) --topology=$(TOPOLOGY) $(FROM:%=--record=%) $(START) \
 	    --out=build/gen start && touch $@
 $(call each_precision,build/gen,defaults,.c) build/gen/default_machine.c: build/gen/start.stamp ;
 
@@ -52,18 +69,27 @@ build/tune/tiles/%.so:
 	$(GENERATE) --precision=$(*D) --variant=$(*F) --out=$(@:.so=.c) candidate
 	$(COMPILE) $(INTRINSICS) $(call typed_flags,$(*D)) $(LDFLAGS) -shared $(@:.so=.c) -o $@.part && mv $@.part $@
 
-.PHONY: bench tune tune-tools tune-search tune-install report
+.PHONY: bench tune tune-tools tune-search tune-profile tune-install report
 
 # configure runs again first, in case the processor or compiler has changed.
 tune:
 	@case $(call quote,$(BUDGET)) in '' | *[!0-9]*) echo 'attune: BUDGET is a whole number of seconds' >&2; exit 2;; esac
 	@started=$$(date +%s) && sh config.status --quiet && echo 'Building the kernels and the tuner' \
-	    && $(MAKE) -s $(JOBS) tune-tools && $(MAKE) -s tune-search SPENT=$$(($$(date +%s) - started)) \
-	    && $(MAKE) -s $(JOBS) tune-install
+	    && $(MAKE) -s $(JOBS) $(if $(PROFILE),tune-profile STARTED=$$started,tune-tools) \
+	    $(if $(PROFILE),,&& $(MAKE) -s tune-search SPENT=$$(($$(date +%s) - started))) && $(MAKE) -s $(JOBS) tune-install
+
+# A profile is tuned for on top of a general tune, which comes first if there has been none.
+LEFT = $$(($(BUDGET) - $$(date +%s) + $(STARTED)))
+FROM_RECORD = FROM=$(RESULTS)/record.json START=--with-plans
+tune-profile: build/libexec/specialist
+	@$< $(call quote,$(PROFILE))
+	@[ -f $(RESULTS)/record.json ] || MAKEFLAGS=-s $(MAKE) tune PROFILE= BUDGET=$$(($(LEFT) > 45 ? $(LEFT) - 45 : 1))
+	@$(MAKE) $(FROM_RECORD) tune-tools && mkdir -p $(STAGED)
+	@MAKE='$(MAKE) $(FROM_RECORD)' $< $(call quote,$(PROFILE)) $$(($(LEFT) - 20)) build/tune/findings.json
+	@$(GENERATE) --record=$(RESULTS)/record.json --out=$(STAGED)/record.json specialise <build/tune/findings.json
 
 ifeq ($(RUNS_HERE)$(GIVEN_RECORD),yes)
-tune-tools: build/libexec/probe build/libexec/tuner build/tune/libtunable.so $(COMMON_OBJECTS) $(LOADER_HELPERS) \
-    $(if $(LAPACK),build/lapack/reference.a $(FRONT_OBJECTS))
+tune-tools: build/libexec/probe build/libexec/tuner build/tune/libtunable.so $(COMMON_OBJECTS) $(LOADER_HELPERS)
 else
 tune-tools:
 	$(error $(if $(GIVEN_RECORD),This build takes its settings from a record; configure without --with-record to tune,\

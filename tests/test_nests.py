@@ -77,7 +77,7 @@ class StandAlone(unittest.TestCase):
             (folder / "kernel.c").write_text(source)
             flags = [f"-m{feature}" for feature in INSTRUCTION_SETS[set_name].features]
             flags += [f"-DKERNEL={re.search(r'void (attune_.*?)[(]', source)[1]}", f"-DIS_{routine}"]
-            flags += ["-DFIXED"] * ("--shape" in options)
+            flags += ["-DFIXED_SHAPE"] * ("--shape" in options)
             run(
                 *CC,
                 "-O1",
@@ -95,6 +95,34 @@ class StandAlone(unittest.TestCase):
                 cwd=folder,
             )
             run(folder / "check")
+
+    def test_fixed_shapes_are_short_and_right_in_c_and_cxx(self):
+        isa = host.usable_sets(platform.machine())[0]
+        flags = ["-O2", "-Wall", "-Wextra", "-Werror", *(f"-m{f}" for f in INSTRUCTION_SETS[isa].features)]
+        for turn, (routine, shape, transposed) in enumerate(
+            [
+                ("gemm", "6,6,6", ""),
+                ("gemm", "29,17,3", "a"),
+                ("gemm", "3,1,5", "b"),
+                ("gemm", "1,9,2", "ab"),
+                ("syrk", "11,4", ""),
+                ("syrk", "5,7", "a"),
+                ("trsm", "7,5", ""),
+                ("trsm", "2,9", "a"),
+            ]
+        ):
+            options = "--precision", "ds"[turn % 2], "--shape", shape, *["--transpose", transposed] * bool(transposed)
+            source, folder = run(*KERNEL, routine, *options, cwd=SOURCE), new_folder()
+            self.assertLess(source.count("\n"), 120)
+            sizes = [int(size) for size in shape.split(",")]
+            m, n, k = {"gemm": sizes, "syrk": sizes[:1] + sizes, "trsm": sizes + sizes[1:]}[routine]
+            (folder / "kernel.c").write_text(source)
+            settings = [f"-DKERNEL={re.search(r'void (attune_.*?)[(]', source)[1]}", f"-DIS_{routine}", "-DFIXED_SHAPE"]
+            settings += [f"-DM={m}", f"-DN={n}", f"-DK={k}", *(f"-DTRANSPOSED_{x.upper()}" for x in transposed)]
+            for language in ("c", "c++"):
+                files = "-include", "kernel.c", "-x", language, PROGRAMS / "standalone.inc"
+                run(*CC, *flags, *settings, "-Dscalar=real", *files, "-o", "check", cwd=folder)
+                run(folder / "check")
 
     def test_an_illegal_order_is_refused_with_its_dependence(self):
         self.assertIn("flow dependence on b", refusal(*KERNEL, "trsm", "--order=i-jk", cwd=SOURCE))

@@ -45,6 +45,23 @@ class Report(unittest.TestCase):
                 self.assertEqual(applies, name in SETTINGS)
             self.assertEqual(source.count("{OP_"), len(record.get("plans", {}).get("z", [])))
 
+    def test_the_verdict_comes_first_and_is_frank(self):
+        record = json.loads(EXAMPLE.read_text())
+        ours = [row for row in record["speeds"] if row["version"] not in [r["name"] for r in record["rivals"]]]
+        curve = [row for row in ours if (row["study"], row["routine"]) == ("size", "dgemm")]
+        curve[-1]["gflops"] = curve[-2]["gflops"] / 2
+        for name, share, expected in (
+            ("reference", 0.1, "10.0x as fast as the reference BLAS, which is no real rival.*RIVALS="),
+            ("BLIS", 2, "0.50x as fast as the fastest rival here, mostly BLIS.*It loses on dgemm at n=4 "),
+        ):
+            rival = [{**row, "version": name, "gflops": share * row["gflops"]} for row in curve]
+            page = report_for(rivals=[{"name": name, "system": True}], speeds=ours + rival).read_text()
+            first = page.split("<section>")[1]
+            self.assertRegex(first, expected + ".*Regret.*Our own speed dips for dgemm")
+        idle = {**record["search"], "candidates": [], "fit_error": dict.fromkeys("sdcz")}
+        page = report_for(search=idle, plans={p: [] for p in "sdcz"}).read_text()
+        self.assertIn("double precision: nothing beat", page)
+
     def test_it_needs_nothing_else_and_names_stay_text(self):
         page = report_for(processor="=<script>alert(1)</script>")
         self.assertNotRegex(page.read_text(), r"<script|src=|href=|url\(")
@@ -70,9 +87,9 @@ class Bench(unittest.TestCase):
     def test_times_shapes_and_logs_beside_another_library(self):
         need(other := f"{SYSTEM}/blas/libblas.so.3")
         line = "attune: dgemm transa=N transb=T m=5 n=3 k=7 lda=7 ldb=7 ldc=3 layout=R 0.100 us\n"
-        log = saved("the program's own words\n" + line * 3 + "attune: dswap n=3 incx=1 incy=1 0.010 us\n")
+        log = saved("the program's own words\n" + line * 3 + "attune: drotm n=3 incx=1 incy=1 0.010 us\n")
         table = run(BUILD / "bin/attune", "bench", other, "--log", log, "strsm side=R m=9 n=4", "dpotrf n=8")
-        self.assertRegex(table, r"dgemm +TN +3 +5 +7 +3 .*x\nstrsm +RLNN +9 +4 .*x\ndpotrf .* not in both")
+        self.assertRegex(table, r"strsm +RLNN +9 +4 .*x\ndpotrf .* not in both.*\ndgemm +TN +3 +5 +7 +3 .*x\n")
         self.assertIn("1 logged calls", table)
         self.assertIn("cannot time", refusal(BUILD / "bin/attune", "bench", other, "dgemm"))
         self.assertIn("could not time", refusal(BUILD / "bin/attune", "bench", "no-such.so", "dgemm n=4"))

@@ -147,6 +147,29 @@ class Tune(unittest.TestCase):
             self.assertIn("noisy", run("taskset", "-c", cpu, "make", "tune", "BUDGET=25", cwd=build.folder))
 
 
+class Profile(unittest.TestCase):
+    def test_hot_calls_get_kernels_that_the_record_keeps(self):
+        build, profile = tuned_build(), new_folder() / "my profile"
+        calls = "dgemm transa=T transb=N m=3 n=3 k=3 layout=R", "dgemm m=90 n=20 k=300", "dsyevd jobz=V n=9"
+        profile.write_text("attune-profile 1\nseconds 4\n" + "".join(f"1000 1 {call}\n" for call in calls) + "end\n")
+        general = build.record["plans"]
+        self.assertIn("For the profile", build.make("tune", f"PROFILE={profile}", "BUDGET=30"))
+        record = build.record
+        self.assertEqual(
+            (record["plans"], {row["call"] for row in record["profile"]["calls"]}), (general, {*calls[:2]})
+        )
+        for row in record["profile"]["calls"]:
+            row["kernel"] = row["call"] == calls[0]
+        build.record_path.write_text(json.dumps(record))
+        build.make()
+        self.assertIn("shape_0", (build.folder / "build/gen/d/fixed_blas.c").read_text())
+        self.assertRegex(run(build.folder / "build/bin/attune", "check"), "profile: tuned for 2(.|\n)*answers: right")
+        profile.write_text("attune-profile 1\n")
+        before = state(build)
+        self.assertIn("cut short", refusal("make", "tune", f"PROFILE={profile}", cwd=build.folder))
+        self.assertEqual(state(build), before)
+
+
 class WithRecord(unittest.TestCase):
     def test_rebuilds_the_same_library(self):
         tuned = tuned_build()
@@ -163,12 +186,12 @@ class WithRecord(unittest.TestCase):
         copy.write_bytes(b"\xef\xbb\xbf" + json.dumps(record, indent=1).replace("\n", "\r\n").encode())
         rebuilt = Build("CC=cc", *LEAN, f"--with-record={copy}")
         copy.unlink()
-        shutil.rmtree(tuned.folder / "build/staged")
+        shutil.rmtree(tuned.folder / "build/staged"), tuned.library.unlink()
         for build in (rebuilt, tuned):
             build.make("PRECISIONS=d", "build/lib/libblas.so.3")
         self.assertIn(".block_depth = 100,", (rebuilt.folder / "build/gen/d/tuned.c").read_text())
         self.assertEqual(rebuilt.library.read_bytes(), tuned.library.read_bytes())
-        shutil.rmtree(tuned.folder / "build/staged")
+        shutil.rmtree(tuned.folder / "build/staged"), tuned.library.unlink()
         tuned.make()
         self.assertIn("without --with-record", refusal("make", "tune", cwd=rebuilt.folder))
 
@@ -191,6 +214,7 @@ class WithRecord(unittest.TestCase):
             changed(version="1"): 'its version is "1", not a whole number',
             changed(plans={p: [{"plan": {}}] for p in "sdcz"}): "a class has a bad operation",
             changed(costs={p: {"tile": "1; evil()"} for p in "sdcz"}): "the cost tile is",
+            changed(profile={"calls": [{"call": "dger m=evil() n=2", "kernel": True}]}): "a kernel that cannot be",
             changed(isa="vax"): "does not know",
             changed(isa=foreign, winners=small_tiles): "the compiler targets",
             changed(winners={}): "no winners",

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <err.h>
 #include <float.h>
-#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,32 +13,26 @@
 #include "random.h"
 #include "signatures.h"
 
-/* Every argument is an address, and a routine ignores those beyond its own. */
-typedef void fortran_routine(void *, void *, void *, void *, void *, void *, void *, void *, void *, void *, void *,
-                             void *, void *, void *, void *, void *);
+/* Every argument is an address, and a routine ignores those beyond its own. Most need only the first sixteen. */
+#define EIGHT_ADDRESSES void *, void *, void *, void *, void *, void *, void *, void *
+#define EIGHT_FROM(a) (a)[0], (a)[1], (a)[2], (a)[3], (a)[4], (a)[5], (a)[6], (a)[7]
+typedef void usual_routine(EIGHT_ADDRESSES, EIGHT_ADDRESSES);
+typedef void long_routine(EIGHT_ADDRESSES, EIGHT_ADDRESSES, EIGHT_ADDRESSES);
 
-constexpr int MOST_ARGUMENTS = 16;
 constexpr int BATCH_BYTES = 16 << 10;
 constexpr int MOST_COPIES = 64;
 constexpr size_t PERIOD = 4099;
 
-typedef struct {
-    void *data;
-    int leading;
-    size_t reals;
-} operand;
-
 struct prepared_call {
     call shape;
-    fortran_routine *routine;
+    signature wanted;
+    void *routine;
     bool single;
-    int parts, copies, output_argument, unit, info, *pivots, work_count;
-    void *tau, *work;
-    double alpha[2], beta[2];
-    operand operands[OPERANDS];
-    size_t output_bytes;
-    char *outputs, *answer; /* every timed call gets a fresh copy of the output operand */
-    void *arguments[MOST_ARGUMENTS];
+    int parts, copies, integers[MOST_ARGUMENTS];
+    double one[2], small[2];
+    size_t answer_bytes, output_bytes; /* the numbers among the outputs come first */
+    char *fresh, *outputs, *answer;    /* every timed call gets its own copy of the fresh outputs */
+    void *owned[MOST_ARGUMENTS], *arguments[MOST_COPIES][MOST_ARGUMENTS];
 };
 
 static void *allocate(size_t bytes) {
@@ -60,11 +53,21 @@ static void put(const prepared_call *c, void *data, size_t i, double value) {
     else ((double *)data)[i] = value;
 }
 
-static void shuffle_rows(const prepared_call *c, const operand *a, int rows, uint64_t seed) {
+static int leading_of(const prepared_call *c, const argument *a) { return (a->rows ? a->rows : 1) + c->shape.pad; }
+
+static size_t bytes_of(const prepared_call *c, const argument *a) {
+    const size_t element = real_bytes(c) * (a->real ? 1 : c->parts);
+    const size_t bytes = a->kind >= ZEROS ? a->rows * (a->kind == WORK ? element : sizeof(int))
+                                          : element * leading_of(c, a) * a->columns;
+    return (bytes + 15) / 16 * 16;
+}
+
+static void shuffle_rows(const prepared_call *c, const argument *a, char *data, uint64_t seed) {
     const size_t element = real_bytes(c) * c->parts;
-    for (char *column = a->data; column < (char *)a->data + a->reals * real_bytes(c); column += a->leading * element) {
+    for (size_t j = 0; j < (size_t)a->columns; j++) {
+        char *column = data + j * leading_of(c, a) * element;
         uint64_t same = seed;
-        for (int i = rows - 1; i > 0; i--) {
+        for (int i = a->rows - 1; i > 0; i--) {
             char held[2 * sizeof(double)], *x = column + i * element,
                                            *y = column + (size_t)(random_fraction(&same) * (i + 1)) * element;
             memcpy(held, x, element), memmove(x, y, element), memcpy(y, held, element);
@@ -72,44 +75,37 @@ static void shuffle_rows(const prepared_call *c, const operand *a, int rows, uin
     }
 }
 
-static operand make_operand(const prepared_call *c, extent size, uint64_t seed) {
-    operand made = {.leading = (size.rows ? size.rows : 1) + c->shape.pad};
-    made.reals = (size_t)made.leading * size.columns * c->parts;
-    made.data = allocate(made.reals * real_bytes(c));
-    /* Small entries around a strong real diagonal give a well conditioned, positive definite matrix. */
-    const double spread = size.invertible ? 0.5 / sqrt(size.columns) : 1;
+/* Small entries around a strong real diagonal give a well conditioned, positive definite matrix. */
+static void fill_operand(const prepared_call *c, const argument *a, char *data, uint64_t seed) {
+    const int order = a->curve ? c->shape.n : a->drift && a->rows < a->columns ? a->rows : a->columns;
+    const double spread = a->invertible ? 0.5 / sqrt(a->curve ? order : a->columns) : a->small ? 1.0 / a->rows : 1;
     /* A long operand repeats itself, which is much quicker to make. */
-    const size_t drawn = made.reals < PERIOD ? made.reals : PERIOD, bytes = made.reals * real_bytes(c);
-    for (size_t i = 0; i < drawn; i++) put(c, made.data, i, spread * (2 * random_fraction(&seed) - 1));
+    const size_t bytes = bytes_of(c, a), reals = bytes / real_bytes(c), drawn = reals < PERIOD ? reals : PERIOD;
+    for (size_t i = 0; i < drawn; i++) put(c, data, i, spread * (2 * random_fraction(&seed) - 1));
     for (size_t done = drawn * real_bytes(c), period = done; done < bytes; done += period)
-        memcpy((char *)made.data + done, made.data, bytes - done < period ? bytes - done : period);
-    for (int j = 0; size.invertible && (size.band || j < size.rows) && j < size.columns; j++)
+        memcpy(data + done, data, bytes - done < period ? bytes - done : period);
+    for (int64_t j = 0; a->invertible && j < order; j++) {
+        const int64_t place =
+            a->diagonal_row + j * (a->drift + (a->curve ? 0 : leading_of(c, a))) + a->curve * j * (j + 1) / 2;
         for (int part = 0; part < c->parts; part++)
-            put(c, made.data, ((size_t)j * made.leading + (size.band ? size.diagonal_row : j)) * c->parts + part,
-                part ? 0 : 2 + random_fraction(&seed));
-    if (size.shuffled) shuffle_rows(c, &made, size.rows, seed);
-    return made;
+            put(c, data, place * c->parts + part, part ? 0 : 2 + random_fraction(&seed));
+    }
+    if (a->shuffled) shuffle_rows(c, a, data, seed);
 }
 
-static void list_arguments(prepared_call *c, const char *letters) {
-    void **next = c->arguments;
+/* All but the arrays. Fortran's hidden string lengths come last. */
+static void list_plain_arguments(prepared_call *c) {
     char *flag = c->shape.flags;
-    for (; *letters; letters++) {
-        const char *names = "ABCabc", *named = strchr(names, *letters);
-        if (named) {
-            operand *which = &c->operands[(named - names) % OPERANDS];
-            if (which == &c->operands[OUTPUT]) c->output_argument = (int)(next - c->arguments);
-            *next++ = which->data;
-            *next++ = named - names < OPERANDS ? &which->leading : &c->unit;
-            continue;
-        }
-        void *plain[] = {flag,      &c->shape.m, &c->shape.n, &c->shape.k, c->alpha,      c->beta,
-                         c->pivots, &c->info,    c->tau,      c->work,     &c->work_count};
-        const char *order = "fmnkxypitwl";
-        *next++ = plain[strchr(order, *letters) - order];
-        flag += *letters == 'f';
+    for (int i = 0; i < MOST_ARGUMENTS; i++) {
+        const argument *a = &c->wanted.arguments[i];
+        void **given = &c->arguments[0][i];
+        if (i >= c->wanted.count) *given = (void *)1;
+        else if (a->kind == FLAG) *given = flag++;
+        else if (a->kind == ONE || a->kind == SMALL) *given = a->kind == ONE ? c->one : c->small;
+        else if (a->kind == INTEGER) *given = &c->integers[i], c->integers[i] = a->rows;
+        else if (a->kind == LENGTH)
+            *given = &c->integers[i], c->integers[i] = a[-1].kind == WORK ? a[-1].rows : leading_of(c, a - 1);
     }
-    while (next < c->arguments + MOST_ARGUMENTS) *next++ = (void *)1; /* Fortran's hidden string lengths */
 }
 
 double call_flops(const call *shape) { return describe_call(shape).flops * (strchr("cz", shape->routine[0]) ? 4 : 1); }
@@ -118,73 +114,76 @@ static prepared_call *begin_call(void *library, const call *shape, const char *s
     char symbol[64];
     snprintf(symbol, sizeof symbol, "%s_%s", shape->routine, suffix);
     void *routine = dlsym(library, symbol);
-    if (!routine || !describe_call(shape).arguments) return nullptr;
+    if (!routine || !describe_call(shape).count) return nullptr;
 
     prepared_call *c = allocate(sizeof *c);
-    *c = (prepared_call){
-        .shape = *shape, .routine = (fortran_routine *)routine, .unit = 1, .output_argument = MOST_ARGUMENTS - 1};
+    *c = (prepared_call){.shape = *shape, .wanted = describe_call(shape), .routine = routine};
     c->single = strchr("sc", shape->routine[0]);
     c->parts = strchr("cz", shape->routine[0]) ? 2 : 1;
-    put(c, c->alpha, 0, 1), put(c, c->beta, 0, 1);
-    c->pivots = allocate(sizeof(int) * shape->n);
-    if (strchr(describe_call(shape).arguments, 'w')) {
-        c->work_count = (int)fmin(INT_MAX, 128.0 * shape->n + 8192);
-        c->tau = allocate(sizeof(double[2]) * shape->n), c->work = allocate(sizeof(double[2]) * c->work_count);
-    }
+    put(c, c->one, 0, 1), put(c, c->small, 0, 1e-12), list_plain_arguments(c);
     return c;
 }
 
-static inline void make_call(const prepared_call *c) {
-    void *const *a = c->arguments;
-    c->routine(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13], a[14], a[15]);
+static inline void make_call(const prepared_call *c, void *const *a) {
+    if (c->wanted.count <= 13) ((usual_routine *)c->routine)(EIGHT_FROM(a), EIGHT_FROM(a + 8));
+    else ((long_routine *)c->routine)(EIGHT_FROM(a), EIGHT_FROM(a + 8), EIGHT_FROM(a + 16));
 }
 
 void call_on_zeros(void *library, const call *shape) {
     prepared_call *c = begin_call(library, shape, "");
     if (!c) errx(1, "the library has no %s", shape->routine);
-    const signature wanted = describe_call(shape);
-    for (int i = 0; i < OPERANDS; i++) {
-        const extent size = wanted.operands[i];
-        const size_t bytes = (size_t)size.rows * size.columns * c->parts * real_bytes(c) + 1;
-        void *zeros = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (zeros == MAP_FAILED) errx(1, "no operand can be as large as %d x %d", size.rows, size.columns);
-        c->operands[i] = (operand){zeros, size.rows ? size.rows : 1, 0};
+    for (int i = 0; i < c->wanted.count; i++) {
+        const argument *a = &c->wanted.arguments[i];
+        if (a->kind < INPUT) continue;
+        void *zeros = mmap(nullptr, bytes_of(c, a) + 1, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (zeros == MAP_FAILED) errx(1, "no operand can be as large as %d x %d", a->rows, a->columns);
+        for (int row = 0; a->kind == PIVOTS && row < a->rows; row++) ((int *)zeros)[row] = row + 1;
+        c->arguments[0][i] = zeros;
     }
-    list_arguments(c, wanted.arguments), make_call(c);
-    free(c->pivots), free(c->tau), free(c->work), free(c);
+    make_call(c, c->arguments[0]), free(c);
 }
 
 prepared_call *prepare_call(void *library, const call *shape, const char *suffix) {
     prepared_call *c = begin_call(library, shape, suffix);
     if (!c) return nullptr;
-    const signature wanted = describe_call(shape);
-    for (int i = 0; i < OPERANDS; i++) c->operands[i] = make_operand(c, wanted.operands[i], i);
-    c->output_bytes = c->operands[OUTPUT].reals * real_bytes(c);
+    const argument *all = c->wanted.arguments;
+    size_t places[MOST_ARGUMENTS] = {};
+    for (argument_kind kind = OUTPUT; kind <= ZEROS; kind++) {
+        c->answer_bytes = c->output_bytes;
+        for (int i = 0; i < c->wanted.count; i++)
+            if (all[i].kind == kind) places[i] = c->output_bytes, c->output_bytes += bytes_of(c, all + i);
+    }
     c->copies = (int)fmin(MOST_COPIES, 1 + BATCH_BYTES / (1.0 + (double)c->output_bytes));
-    c->outputs = allocate(c->output_bytes * c->copies);
-    list_arguments(c, wanted.arguments);
+    c->fresh = allocate(c->output_bytes), c->outputs = allocate(c->output_bytes * c->copies);
+    memset(c->fresh + c->answer_bytes, 0, c->output_bytes - c->answer_bytes);
+    for (int i = 0; i < MOST_ARGUMENTS; i++) {
+        const argument_kind kind = i < c->wanted.count ? all[i].kind : FLAG;
+        if (kind == INPUT || kind >= PIVOTS) c->arguments[0][i] = c->owned[i] = allocate(bytes_of(c, all + i));
+        if (kind == INPUT || kind == OUTPUT)
+            fill_operand(c, all + i, kind == INPUT ? c->owned[i] : c->fresh + places[i], i);
+        for (int row = 0; kind == PIVOTS && row < all[i].rows; row++) ((int *)c->owned[i])[row] = row + 1;
+        for (int copy = 0; copy < c->copies; copy++)
+            c->arguments[copy][i] =
+                kind == OUTPUT || kind == ZEROS ? c->outputs + copy * c->output_bytes + places[i] : c->arguments[0][i];
+    }
     return c;
 }
 
 void free_call(prepared_call *ready) {
-    for (int i = 0; i < OPERANDS; i++) free(ready->operands[i].data);
-    free(ready->outputs), free(ready->answer), free(ready->pivots), free(ready->tau), free(ready->work), free(ready);
+    for (int i = 0; i < MOST_ARGUMENTS; i++) free(ready->owned[i]);
+    free(ready->fresh), free(ready->outputs), free(ready->answer), free(ready);
 }
 
 double time_call(prepared_call *ready, double seconds) {
-    void **a = ready->arguments;
     const double end = now() + seconds;
     for (double best = INFINITY;;) {
         for (int copy = 0; copy < ready->copies; copy++)
-            memcpy(ready->outputs + copy * ready->output_bytes, ready->operands[OUTPUT].data, ready->output_bytes);
+            memcpy(ready->outputs + copy * ready->output_bytes, ready->fresh, ready->output_bytes);
         const double start = now();
-        int calls = 0;
-        do {
-            a[ready->output_argument] = ready->outputs + calls * ready->output_bytes;
-            make_call(ready);
-        } while (++calls < ready->copies);
+        for (int copy = 0; copy < ready->copies; copy++) make_call(ready, ready->arguments[copy]);
         const double finish = now();
-        best = fmin(best, (finish - start) / calls);
+        best = fmin(best, (finish - start) / ready->copies);
         if (finish - start > 1e-4) ready->copies = 1; /* long enough to time alone */
         if (finish >= end) return best;
     }
@@ -195,13 +194,16 @@ void remember_answer(prepared_call *ready) {
     memcpy(ready->answer, ready->outputs, ready->output_bytes);
 }
 
-bool same_answer(const prepared_call *ready) {
-    const size_t reals = ready->operands[OUTPUT].reals;
+static bool is_near(const prepared_call *ready, const char *answer) {
+    const size_t reals = ready->answer_bytes / real_bytes(ready);
     const double terms = fmax(ready->shape.k, fmax(ready->shape.m, ready->shape.n));
     double largest = 1;
-    for (size_t i = 0; i < reals; i++) largest = fmax(largest, fabs(get(ready, ready->answer, i)));
+    for (size_t i = 0; i < reals; i++) largest = fmax(largest, fabs(get(ready, answer, i)));
     const double tolerance = (ready->single ? FLT_EPSILON : DBL_EPSILON) * (16 + 2 * sqrt(terms)) * largest;
     for (size_t i = 0; i < reals; i++)
-        if (!(fabs(get(ready, ready->outputs, i) - get(ready, ready->answer, i)) <= tolerance)) return false;
+        if (!(fabs(get(ready, ready->outputs, i) - get(ready, answer, i)) <= tolerance)) return false;
     return true;
 }
+
+bool same_answer(const prepared_call *ready) { return is_near(ready, ready->answer); }
+bool same_outputs(const prepared_call *a, const prepared_call *b) { return is_near(a, b->outputs); }

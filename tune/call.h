@@ -27,3 +27,4 @@ double time_call(prepared_call *ready, double seconds);
 /* Keeps the output of the last call, to compare later ones with. */
 void remember_answer(prepared_call *ready);
 bool same_answer(const prepared_call *ready);
+bool same_outputs(const prepared_call *a, const prepared_call *b); /* of one shape, in two libraries */

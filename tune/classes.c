@@ -82,7 +82,7 @@ static call call_at(call_class c, char precision, const double places[3], char u
 static double elements_of(const call *shape) {
     const signature s = describe_call(shape);
     double elements = 0;
-    for (int i = 0; i < OPERANDS; i++) elements += (double)s.operands[i].rows * s.operands[i].columns;
+    for (const argument *a = s.arguments; a < s.arguments + s.count; a++) elements += (double)a->rows * a->columns;
     return elements;
 }
 

@@ -42,8 +42,9 @@ static double take(job *j, void *library, const char *suffix, const char *versio
     return wanted.seconds;
 }
 
-static const char *const routines[][2] = {
-    {"gemm", "NN"}, {"trsm", "LLNN"}, {"syrk", "LN"}, {"potrf", "L"}, {"getrf", ""}};
+static const char *const routines[][2] = {{"gemm", "NN"}, {"trsm", "LLNN"}, {"syrk", "LN"},  {"potrf", "L"},
+                                          {"getrf", ""},  {"geqrf", ""},    {"syevd", "VL"}, {"gesdd", "S"}};
+constexpr size_t SCALED_ROUTINES = 5;
 
 /* Sizes go upwards, and a routine stops when its next would take too long. */
 static void sweep_sizes(job *j, void *library, char precision, size_t routine_count, const char *name) {
@@ -90,7 +91,7 @@ static int next_thread_count(const job *j) {
 /* The order grows with the threads, so that each point takes about as long. */
 static void measure_scaling(job *j, void *library, const char *name) {
     const int order = 100 * (int)lround(15 * cbrt(j->threads));
-    for (size_t r = 0; r < COUNT(routines); r += r ? 1 : 3)
+    for (size_t r = 0; r < SCALED_ROUTINES; r += r ? 1 : 3)
         take(j, library, "", name,
              (sample){"threads", "", square('d', routines[r][0], routines[r][1], order), j->threads, 0, 0});
 }

@@ -61,8 +61,8 @@ static void write_names(json *out, const char *key, unsigned bits, const char *c
     json_end(out);
 }
 
-static void write_class(json *out, const measured_class *c, double gain) {
-    json_row(out, nullptr);
+void write_class(json *out, const char *key, const measured_class *c, double gain) {
+    json_row(out, key);
     json_text(out, "operation", operation_names[c->op]), write_names(out, "layout", c->layout, layout_names);
     json_list(out, "sizes");
     for (int d = 0; d < 3; d++)
@@ -89,7 +89,8 @@ static void write_plans(json *out, const search *s) {
     json_object(out, "plans");
     for (int p = 0; p < PRECISIONS; p++) {
         json_list(out, letter(p));
-        for (int i = 0; i < s->plans[p].count; i++) write_class(out, &s->plans[p].classes[i], s->plans[p].gains[i]);
+        for (int i = 0; i < s->plans[p].count; i++)
+            write_class(out, nullptr, &s->plans[p].classes[i], s->plans[p].gains[i]);
         json_end(out);
     }
     json_end(out);
@@ -179,9 +180,19 @@ static void write_speeds(json *out, const measurements *speeds) {
     json_end(out);
 }
 
-void write_record(const char *path, const tune_run *run) {
-    json out = {.file = fopen(path, "we")};
+json open_json(const char *path) {
+    const json out = {.file = fopen(path, "we")};
     if (!out.file) err(1, "cannot write %s", path);
+    return out;
+}
+
+void close_json(json *out, const char *path) {
+    if (fflush(out->file) != 0 || ferror(out->file) || fsync(fileno(out->file)) != 0 || fclose(out->file) != 0)
+        err(1, "cannot write %s", path);
+}
+
+void write_record(const char *path, const tune_run *run) {
+    json out = open_json(path);
     json_object(&out, nullptr);
     write_identity(&out);
     json_object(&out, "winners");
@@ -200,6 +211,5 @@ void write_record(const char *path, const tune_run *run) {
     write_fresh_shapes(&out, &run->outcome);
     write_speeds(&out, &run->speeds);
     json_end(&out);
-    if (fflush(out.file) != 0 || ferror(out.file) || fsync(fileno(out.file)) != 0 || fclose(out.file) != 0)
-        err(1, "cannot write %s", path);
+    close_json(&out, path);
 }

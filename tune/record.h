@@ -10,3 +10,8 @@ typedef struct {
 } tune_run;
 
 void write_record(const char *path, const tune_run *run);
+
+/* Parts of that, for a profile's findings. The first two end the process if they fail. */
+json open_json(const char *path);
+void close_json(json *out, const char *path);
+void write_class(json *out, const char *key, const measured_class *c, double gain);

@@ -27,20 +27,15 @@ static const struct {
 
 const char *family_name(family kind) { return families[kind].name; }
 
-/* Log-uniform, and one in four a power of two, since programs like those and caches do not. */
-static int draw_size(range sizes, double shrink, uint64_t *seed) {
-    const double exponent = log2(sizes.least) + random_fraction(seed) * log2((double)sizes.most / sizes.least);
-    const double shrunk = exponent > 7 ? exponent + log2(shrink) : exponent;
-    return (int)lround(exp2(next_random(seed) % 4 ? shrunk : round(shrunk)));
-}
-
 static char either(const char *letters, uint64_t *seed) { return letters[next_random(seed) % 2]; }
 
 static call draw_call(family kind, char precision, const char *stem, uint64_t *seed) {
     call drawn = {.pad = next_random(seed) % 3 ? 0 : 3};
     snprintf(drawn.routine, sizeof drawn.routine, "%c%s", precision, stem);
     int size[3];
-    for (int i = 0; i < 3; i++) size[i] = draw_size(families[kind].sizes[i], strchr("cz", precision) ? 0.65 : 1, seed);
+    for (int i = 0; i < 3; i++)
+        size[i] = draw_size(families[kind].sizes[i].least, families[kind].sizes[i].most,
+                            strchr("cz", precision) ? 0.65 : 1, seed);
     const char *name = drawn.routine + 1;
     if (strcmp(name, "trsm") == 0) {
         const char side = either("LR", seed), uplo = either("LU", seed);

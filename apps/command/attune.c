@@ -9,10 +9,11 @@ static const struct {
     const char *arguments, *purpose;
 } commands[] = {
     {"info", info_command, "", "say what was tuned, and how many threads it will use"},
-    {"run", run_command, "[--preload] COMMAND...", "run a program on the tuned BLAS and LAPACK"},
+    {"run", run_command, "[OPTION] COMMAND...",
+     "run a program on the tuned BLAS and LAPACK; --profile FILE counts its calls"},
     {"env", env_command, "[--json]", "print the settings that run uses, for a shell or a job script"},
     {"check", check_command, "", "check the answers and the speed of the library in use"},
-    {"bench", bench_command, "LIBRARY SHAPE...", "time another BLAS beside this one"},
+    {"bench", bench_command, "LIBRARY [SHAPE]...", "time another BLAS beside this one"},
     {"explain", explain_command, "SHAPE...", "print the plan for a call"},
     {"kmeans", kmeans_command, "FILE -k K ...", "cluster a table; --help lists the options"},
     {"predict", predict_command, "FILE --centers SAVED ...", "label new rows from saved centres"},

@@ -15,3 +15,6 @@ int run_command(int argc, char **argv);
  */
 char *library_folder(void);
 char *install_folder(void);
+
+/* Makes a new file, and returns it open. The caller frees the path. */
+int open_temporary(char **path);

@@ -11,6 +11,7 @@
 
 #include "commands.h"
 #include "environment.h"
+#include "profiling.h"
 #include "text.h"
 
 static void prefer_libraries(bool preload) {
@@ -42,17 +43,26 @@ static int wait_for(char **command) {
     return status;
 }
 
-int run_command(int argc, char **argv) {
-    const bool preload = argc > 1 && strcmp(argv[1], "--preload") == 0;
-    char **command = argv + 1 + preload;
-    command += *command && strcmp(*command, "--") == 0;
-    if (!*command || **command == '-') errx(2, "usage: attune run [--preload] COMMAND...");
+int open_temporary(char **path) {
+    const int file = mkstemp(*path = formatted("%s/attune-run-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp"));
+    if (file < 0) err(1, "cannot make %s", *path);
+    return file;
+}
+
+int run_command(int, char **argv) {
+    bool preload = false;
+    char *profile_path = nullptr, *notes_path, **command = argv + 1;
+    for (; *command && **command == '-' && strcmp(command[-1], "--") != 0; command++) {
+        if (strcmp(*command, "--preload") == 0) preload = true;
+        else if (strcmp(*command, "--profile") == 0 && command[1]) profile_path = *++command;
+        else if (strncmp(*command, "--profile=", strlen("--profile=")) == 0) profile_path = strchr(*command, '=') + 1;
+        else if (strcmp(*command, "--") != 0) break;
+    }
+    if (!*command || **command == '-') errx(2, "usage: attune run [--preload] [--profile FILE] COMMAND...");
     prefer_libraries(preload);
 
-    char *notes_path = formatted("%s/attune-run-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    const int notes = mkstemp(notes_path);
-    if (notes < 0) err(1, "cannot make %s", notes_path);
-    close(notes);
+    profiling profile = profile_path ? start_profiling(profile_path) : (profiling){};
+    close(open_temporary(&notes_path));
     setenv("ATTUNE_RUN_NOTES", notes_path, 1);
     const int status = wait_for(command);
     char *seen = read_text(notes_path);
@@ -62,6 +72,7 @@ int run_command(int argc, char **argv) {
     if (started && !seen)
         warnx("%s never loaded the tuned libraries. If it brings its own BLAS, try attune run --preload.", *command);
     else if (started && preload && !strchr(seen, 'C')) warnx("%s never called the tuned libraries.", *command);
+    if (profile_path) finish_profiling(&profile, started);
     free(seen), free(notes_path);
     if (WIFSIGNALED(status)) signal(WTERMSIG(status), SIG_DFL), raise(WTERMSIG(status));
     return WEXITSTATUS(status);

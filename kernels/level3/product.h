@@ -45,7 +45,7 @@ INLINE index_t most_height(index_t rows) { return min(TALLEST, vectors_for(rows)
 INLINE index_t least_height(index_t rows) { return min(2, most_height(rows)); }
 
 /* A few rows beyond the last whole vector cost as much as a vector of them. */
-INLINE bool has_odd_rows(index_t rows) { return rows > WIDTH && (uint64_t)(rows - 1) % WIDTH < WIDTH / 2; }
+INLINE bool has_odd_rows(index_t rows) { return rows > WIDTH && ((rows - 1) & (WIDTH - 1)) < WIDTH / 2; }
 
 /* In vectors: the tallest split tile of so many columns, or 0. */
 INLINE index_t split_height(index_t columns) {

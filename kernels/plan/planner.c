@@ -21,16 +21,11 @@ static const operation_model *const models[OPERATIONS] = {
     [OP_SPECTRUM] = &spectrum_model,
 };
 
-static index_t end_of_step(unsigned step) {
-    if (step >= 24) return (index_t)1 << (2 * step - 34);
-    return step < 4 ? step + 1 : (index_t)(3 + step % 2) << (step / 2 - 1);
-}
-
 /* The class's sizes, so many quarters of the way from its smallest to its largest. */
 static problem within_class(problem p, int quarters) {
     for (int d = 0; d < 3; d++) {
         const unsigned step = step_of(p.sizes[d]);
-        const index_t least = step ? end_of_step(step - 1) + 1 : 1;
+        const index_t least = start_of_step(step);
         p.sizes[d] = least + (end_of_step(step) - least) * quarters / 4;
     }
     return p;

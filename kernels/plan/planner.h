@@ -4,21 +4,11 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "steps.h"
 #include "tile.h"
 
-constexpr int TINY = 32;
 constexpr int STEP_BITS = 5;
 constexpr int MEMO_BITS = 14;
-
-/* Steps end at 1, 2, 3, 4, 6, 8, 12 and so on to 4096; then at each power of 4 to 2^20. */
-INLINE unsigned step_of(index_t size) {
-    static const uint8_t tiny[TINY] = {0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7,
-                                       8, 8, 8, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9};
-    const uint64_t below = size - 1;
-    if (__builtin_expect(below < TINY, true)) return tiny[below];
-    const unsigned octave = 63 - __builtin_clzll(below);
-    return octave < 12 ? 2 * octave + (below >> (octave - 1) & 1) : (unsigned)min(28, 18 + octave / 2);
-}
 
 INLINE uint32_t class_of(problem p) {
     static_assert(3 * STEP_BITS + LAYOUT_BITS + 4 <= 32 && OPERATIONS < 16);

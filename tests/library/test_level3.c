@@ -52,3 +52,11 @@ TESTS_FOR(syrk)
 TESTS_FOR(trsm)
 TESTS_FOR(trmm)
 TESTS_FOR(symm)
+
+/* tests/test_profiles.py runs this on fixed-shape kernels too. */
+TEST(one_tiny_shape_under_every_flag) {
+    test_case *const cases[] = {gemm_case, syrk_case, symm_case,  trsm_case, gemv_case,
+                                ger_case,  trsv_case, potrf_case, solve_case};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        for (int turn = 0; turn < repeats(3000); turn++) cases[i](7, 7, 3);
+}

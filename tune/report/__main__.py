@@ -8,14 +8,15 @@ from pathlib import Path
 from gen.code import replace_file
 from gen.record import RecordError, read_record
 
-from .facts import PRECISION_NAMES, Record, gain_sentence, headlines, regret_sentence, warnings
+from .facts import PRECISION_NAMES, Record, gain_sentence, headlines, profile_sentence, regret_sentence, warnings
 from .machine import machine
 from .markup import Html, paragraph, tag
 from .model import model
 from .numbers import as_csv
 from .plans import plans
 from .search import search
-from .speed import against_size, ladder, verdict
+from .speed import against_size, ladder
+from .verdict import standing, verdict
 
 
 def page(record: Record) -> str:
@@ -40,7 +41,8 @@ def summary(record: Record, report: Path) -> str:
     if record["search"]["ran"]:
         lines.append("Gain over the defaults, on fresh shapes:")
         lines += [f"  {name:15} {gain_sentence(record, letter)}" for letter, name in PRECISION_NAMES.items()]
-        lines += filter(None, [regret_sentence(record)])
+        lines += filter(None, [regret_sentence(record), standing(record)])
+    lines += filter(None, [profile_sentence(record)])
     include, lib = (shlex.quote(str(Path("build", name).resolve())) for name in ("include", "lib"))
     link = f"cc program.c -I{include} -L{lib} -Wl,-rpath,{lib} -lblas"
     return "\n".join([*lines, *warnings(record), f"Report: {report}", f"Link:   {link}"])

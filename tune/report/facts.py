@@ -4,7 +4,7 @@ from collections import defaultdict
 from statistics import geometric_mean, mean, median
 from typing import Any, NamedTuple
 
-from gen.record import migration_note
+from gen.record import migration_note, profiled_calls
 
 Record = dict[str, Any]
 
@@ -15,7 +15,16 @@ NOISY = 0.03
 
 
 OURS = "Attune"
-ROUTINE_NAMES = {"dgemm": "GEMM", "dtrsm": "TRSM", "dsyrk": "SYRK", "dpotrf": "Cholesky", "dgetrf": "LU"}
+ROUTINE_NAMES = {
+    "dgemm": "GEMM",
+    "dtrsm": "TRSM",
+    "dsyrk": "SYRK",
+    "dpotrf": "Cholesky",
+    "dgetrf": "LU",
+    "dgeqrf": "QR",
+    "dsyevd": "Eigenvalues",
+    "dgesdd": "SVD",
+}
 
 
 class Headline(NamedTuple):
@@ -23,25 +32,42 @@ class Headline(NamedTuple):
     n: int
     gflops: float
     share_of_peak: float
-    gains: list[float | None]  # over the system's BLAS, at n = 30 and 500
+    gains: list[float | None]  # over the fastest rival, at n = 30 and 500
 
 
 def speeds(record: Record, study: str, routine: str) -> list[Record]:
     return [row for row in record["speeds"] if (row["study"], row["routine"]) == (study, routine)]
 
 
-def system_blas(record: Record) -> str | None:
-    return next((rival["name"] for rival in record["rivals"] if rival["system"]), None)
+def own_curve(record: Record, routine: str) -> dict[int, float]:
+    return {row["n"]: row["gflops"] for row in speeds(record, "size", routine) if row["version"] == OURS}
+
+
+def leads(record: Record, routine: str) -> dict[int, tuple[float, str]]:
+    """At each order, our speed over the fastest rival's, and which rival that is."""
+    own, others = own_curve(record, routine), (r for r in speeds(record, "size", routine) if r["version"] != OURS)
+    fastest = {row["n"]: row for row in sorted(others, key=lambda row: float(row["gflops"]))}
+    return {n: (own[n] / row["gflops"], row["version"]) for n, row in fastest.items() if n in own}
+
+
+def peak(record: Record) -> float:
+    """In double precision. On a machine whose clock varies, a product may have run faster than any probe."""
+    return float(
+        max(
+            record["peak_gflops"]["d"],
+            record["probes"]["rates"]["d"]["peak_gflops"],
+            *own_curve(record, "dgemm").values(),
+        )
+    )
 
 
 def headlines(record: Record) -> list[Headline]:
     """Each routine in double precision, at the largest size that was timed."""
     lines = []
     for routine in ROUTINE_NAMES:
-        rows = speeds(record, "size", routine)
-        own, other = ({r["n"]: r["gflops"] for r in rows if r["version"] == v} for v in (OURS, system_blas(record)))
-        gains = [own[n] / other[n] if n in own and n in other else None for n in (30, 500)]
-        lines += [Headline(routine, n, own[n], own[n] / record["peak_gflops"]["d"], gains) for n in sorted(own)[-1:]]
+        own, ahead = own_curve(record, routine), leads(record, routine)
+        gains = [ahead[n][0] if n in ahead else None for n in (30, 500)]
+        lines += [Headline(routine, n, own[n], own[n] / peak(record), gains) for n in sorted(own)[-1:]]
     return lines
 
 
@@ -70,12 +96,35 @@ def confirmed_gains(record: Record, letter: str) -> dict[str, float]:
     return {family: geometric_mean(each) - 1 for family, each in ratios.items()}
 
 
+def kept_anything(record: Record, letter: str) -> bool:
+    settings = any(row.get("kept") for row in record["search"]["candidates"] if row["precision"] == letter)
+    return settings or bool(record["plans"][letter]) or record["search"]["fit_error"].get(letter) is not None
+
+
+def profile_sentence(record: Record) -> str:
+    if not (calls := profiled_calls(record)):
+        return ""
+    before = max(record["profile"]["library_seconds"], 1e-9)
+    after = before - sum(row["seconds"] * row["gain"] / (1 + row["gain"]) for row in calls)
+    kernels, plans = (sum(bool(row.get(key)) for row in calls) for key in ("kernel", "class"))
+    if not kernels + plans:
+        return "For the profile, nothing beat the general tune."
+    return (
+        f"For the profile: {kernels} fixed-shape kernels and {plans} plans. "
+        f"Its time in the library should fall to {after / before:.0%}."
+    )
+
+
 def gain_sentence(record: Record, letter: str) -> str:
     gains = confirmed_gains(record, letter)
     if not gains:
         return "the defaults stay" if record["version"] == 1 else "there was no time to measure it"
+    if record["version"] > 1 and not kept_anything(record, letter):
+        return "nothing beat the model's choices"
     best = max(gains, key=lambda family: gains[family])
     average = geometric_mean(1 + row["gain"] for row in record["fresh"] if row["precision"] == letter) - 1
+    if abs(average) < 0.0005:
+        return "too little to measure"
     return f"{average:+.1%} on average, {gains[best]:+.1%} on {best} calls"
 
 

@@ -5,22 +5,24 @@ from math import sqrt
 from gen.settings import model_block
 
 from .charts import Axis, Rule, Series, gallery, line_chart
-from .facts import OURS, Record, level_names, speeds
+from .facts import OURS, Record, level_names, peak, speeds
 from .markup import Html, paragraph, section, size, table
 
 WORD = 8
 
 
 def roofline(record: Record) -> Html:
-    rate = record["probes"]["rates"]["d"]
-    peak, ridge = rate["peak_gflops"], rate["tmem_over_tflop"]
+    rate, top = record["probes"]["rates"]["d"], peak(record)
     large = [row for row in speeds(record, "size", "dgemm") if row["version"] == OURS][-1:]
     marks: dict[str, list[tuple[float, float]]] = {
         "level 1: daxpy": [(2 / 3, row["gflops"]) for row in speeds(record, "roofline", "daxpy")],
         "level 2: dgemv": [(2, row["gflops"]) for row in speeds(record, "roofline", "dgemv")],
         "level 3: dgemm": [(row["n"] / 2, row["gflops"]) for row in large],
     }
-    roof = Series("roof", [(0.25, peak * min(1, 0.25 / ridge)), (ridge, peak), (2000, peak)], 5, marked=False)
+    # The probe reads one stream, and a routine that reads several may get more from memory.
+    streamed = [gflops / intensity for points in marks.values() for intensity, gflops in points]
+    ridge = top / max(rate["peak_gflops"] / rate["tmem_over_tflop"], *streamed, 1e-9)
+    roof = Series("roof", [(0.25, top * min(1, 0.25 / ridge)), (ridge, top), (2000, top)], 5, marked=False)
     series = [roof, *(Series(name, points, style, joined=False) for style, (name, points) in enumerate(marks.items()))]
     return line_chart(
         "Roofline, in double precision", Axis("flops for each word moved", 10), Axis("GFLOP/s", 10), series

@@ -1,34 +1,14 @@
-"""The verdict, speed against size, and the ladder."""
+"""Speed against size, and the ladder."""
 
 from .charts import Axis, Rule, Series, bar_chart, gallery, line_chart
-from .facts import OURS, ROUTINE_NAMES, Record, headlines, kmeans_sentence, speeds, system_blas, warnings
-from .markup import Html, paragraph, section, table, tag
-
-
-def verdict(record: Record) -> Html:
-    system = system_blas(record)
-    rows = [
-        (
-            ROUTINE_NAMES.get(line.routine, line.routine),
-            line.n,
-            f"{line.gflops:.1f}",
-            f"{line.share_of_peak:.0%}",
-            *(f"{gain:.2f}x" if gain else "" for gain in line.gains if system),
-        )
-        for line in headlines(record)
-    ]
-    against = [f"Against {system}, n={n}" for n in (30, 500) if system]
-    return section(
-        "The verdict",
-        *(tag("p", warning, class_="warning") for warning in warnings(record)),
-        table(("One core", "n", "GFLOP/s", "Share of peak", *against), rows) if rows else "",
-        paragraph(f"{system} is the BLAS that this system had. " if system else "", kmeans_sentence(record)),
-    )
+from .facts import OURS, ROUTINE_NAMES, Record, peak, speeds
+from .markup import Html, paragraph, section
 
 
 def against_size(record: Record) -> Html:
     styles = {name: style for style, name in enumerate([OURS, *(rival["name"] for rival in record["rivals"])])}
-    peak = [Rule("peak", record["peak_gflops"]["d"])]
+    roof = [Rule("peak", peak(record))]
+    timed = [routine for routine in ROUTINE_NAMES if speeds(record, "size", routine)]
 
     def by_library(study: str, key: str, routine: str) -> list[Series]:
         found = speeds(record, study, routine)
@@ -36,7 +16,7 @@ def against_size(record: Record) -> Html:
 
     def curves(routine: str) -> Html:
         series = by_library("size", "n", routine)
-        return line_chart(ROUTINE_NAMES[routine], Axis("order n", 10), Axis("GFLOP/s"), series, peak)
+        return line_chart(ROUTINE_NAMES[routine], Axis("order n", 10), Axis("GFLOP/s"), series, roof)
 
     def scaling(routine: str) -> Html:
         series = by_library("threads", "threads", routine)
@@ -56,29 +36,17 @@ def against_size(record: Record) -> Html:
     return section(
         "Speed against size",
         paragraph(
-            "Square operands on one core, and the best of several calls. A slow library stops at a smaller size."
+            "Square operands on one core, and the best of several calls. A slow library stops at a smaller size. "
+            "Eigenvalues and the SVD include their vectors, at a nominal 14/3 and 12 n^3 flops."
         ),
         gallery(
-            *map(curves, ROUTINE_NAMES),
+            *map(curves, timed),
             line_chart("GEMM in each precision", Axis("order n", 10), Axis("GFLOP/s"), precisions),
         ),
-        paragraph(losses(record)),
-        gallery(*map(bars, ROUTINE_NAMES)),
+        gallery(*map(bars, timed)),
         paragraph("The order is 1500 on one thread; report.csv has the others."),
         gallery(*map(scaling, ("dgemm", "dpotrf", "dgetrf"))),
     )
-
-
-def losses(record: Record) -> str:
-    rows = [row for routine in ROUTINE_NAMES for row in speeds(record, "size", routine)]
-    own = {(row["routine"], row["n"]): row["gflops"] for row in rows if row["version"] == OURS}
-    ratios = sorted(
-        (own[key] / r["gflops"], *key, r["version"]) for r in rows if (key := (r["routine"], r["n"])) in own
-    )
-    lost = [f"{routine} at n={n} ({ratio:.2f}x {rival})" for ratio, routine, n, rival in ratios if ratio < 0.98]
-    if not record["rivals"]:
-        return "No other BLAS was found to compare with."
-    return f"Attune loses on {', '.join(lost)}." if lost else "Attune loses none of these by more than 2%."
 
 
 def ladder(record: Record) -> Html:
