@@ -15,6 +15,7 @@ from .signatures import EntryPoint, argument_names, entry_points_of, openblas_sp
 LARGEST = 32
 MOST_WORK = 8192
 MOST_KERNELS = 64
+SIZES = ("m", "n", "k", "nrhs")
 
 # In terms of the views that the routine's arguments become.
 CALLS = {
@@ -78,21 +79,32 @@ def add_kernel(code: Code, shape: Shape, number: int) -> None:
         code.add("return " * (result != "void") + CALLS[shape.name[1:]] + ";")
 
 
-def add_shortcuts(code: Code, routine: Routine, name: str, entry: EntryPoint, numbers: Iterable[int]) -> None:
-    """The usual path is out of line, so that a fixed shape pays for none of its registers."""
+def add_shortcuts(code: Code, routine: Routine, name: str, entry: EntryPoint, shapes: dict[int, Shape]) -> None:
+    """A switch on the sizes jumps to a function for each shape, so that none pays for another's registers."""
     usual = entry._replace(symbol=f"usual_{entry.symbol}")
-    add_entry_point(code, routine, name, usual, "OUT_OF_LINE static")
-    arguments = ", ".join(decoded_arguments(routine, entry))
+    add_entry_point(code, routine, name, usual, "[[gnu::noipa]] static")
+    arguments, passed = ", ".join(decoded_arguments(routine, entry)), argument_names(entry)
     layout = "!cblas_position(layout, 0) && " * (entry.interface == "cblas")
-    code.listed(f"REPLACEABLE {entry.opening}", entry.parameters, ")")
-    with code.block(""):
-        for number in numbers:
+    sizes = {a.name: value for a, value in zip(routine.arguments, entry.decoded, strict=True) if a.name in SIZES}
+    first: dict[int, str] = {}
+    for number, shape in reversed(shapes.items()):
+        key = sum(int(shape.constants[size]) << 8 * place for place, size in enumerate(sizes))
+        own = entry._replace(symbol=f"shape_{number}_{entry.symbol}")
+        code.listed(f"[[gnu::noipa]] static {own.opening}", entry.parameters, ")")
+        with code.block(""):
             with code.block(
                 f"if (is_shape_{number}({arguments}) &&\n{layout}!first_bad_{name}({arguments}) && !watching())"
             ):
                 call = f"shape_{number}({arguments})"
                 code.add(f"{call};" if routine.returns == "void" else entry.delivery.format(call), "return;")
-        code.listed(f"{usual.symbol}(", argument_names(entry), ");")
+            code.listed(f"{first.get(key, usual.symbol)}(", passed, ");")
+        first[key] = own.symbol
+    code.listed(f"REPLACEABLE {entry.opening}", entry.parameters, ")")
+    with code.block(""):
+        packed = " + ".join(f"((uint32_t)({value}) << {8 * place})" for place, value in enumerate(sizes.values()))
+        with code.block(f"switch ({packed})"):
+            for label, symbol in (*((f"case {key}", s) for key, s in first.items()), ("default", usual.symbol)):
+                code.listed(f"{label}: {symbol}(", passed, "); return;")
     if (other := openblas_spelling(entry)) != entry.symbol:
         code.add(f'REPLACEABLE [[gnu::alias("{entry.symbol}")]] typeof({entry.symbol}) {other};')
 

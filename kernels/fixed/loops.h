@@ -14,7 +14,7 @@
         piece sums[4][16] = {}, x[4] = {};                                                                             \
         int at[4] = {};                                                                                                \
         EACH(v, count) at[v] = top + (v + 1 < count ? v * lanes : rows - lanes);                                       \
-        for (int p = 0; p < k; p++) {                                                                                  \
+        _Pragma("GCC unroll 6") for (int p = 0; p < k; p++) {                                                          \
             EACH(v, count) {                                                                                           \
                 if (__builtin_constant_p(a_down) && a_down == 1) x[v] = *(const piece *)(a + at[v] + p * a_across);    \
                 else EACH(i, lanes) x[v][i] = a[(at[v] + i) * a_down + p * a_across];                                  \
@@ -68,7 +68,7 @@ FIXED void fixed_product(int m, int n, int k, real alpha, MATRIX(a), MATRIX(b), 
 FIXED void fixed_solve(int n, int columns, real alpha, MATRIX(t), const real *reciprocals, real *b, long b_down,
                        long b_across) {
     for (int j = 0; j < columns; j++) {
-        real x[32];
+        real x[32] = {};
         EACH(i, n) x[i] = alpha * b[i * b_down + j * b_across];
         EACH(p, n) {
             b[p * b_down + j * b_across] = x[p] *= reciprocals[p];

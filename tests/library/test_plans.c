@@ -45,7 +45,7 @@ static bool has(uint32_t methods, method from, method to) {
 }
 
 TEST(every_plan_of_a_product) {
-    CHECK(has(methods_of(gemm_case, 300, 90, 70, 90) | methods_of(gemm_case, 40, 6, 4, 90), DIRECT, BY_VECTOR));
+    CHECK(has(methods_of(gemm_case, 300, 90, 70, 90) | methods_of(gemm_case, 120, 6, 4, 90), DIRECT, BY_VECTOR));
     methods_of(syrk_case, 80, 90, 90, 70);
 }
 
