@@ -16,6 +16,7 @@ LARGEST = 32
 MOST_WORK = 8192
 MOST_KERNELS = 64
 SIZES = ("m", "n", "k", "nrhs")
+SLOT_BITS, SCATTER = 6, 0x9E3779B1
 
 # In terms of the views that the routine's arguments become.
 CALLS = {
@@ -80,31 +81,32 @@ def add_kernel(code: Code, shape: Shape, number: int) -> None:
 
 
 def add_shortcuts(code: Code, routine: Routine, name: str, entry: EntryPoint, shapes: dict[int, Shape]) -> None:
-    """A switch on the sizes jumps to a function for each shape, so that none pays for another's registers."""
+    """A hash of the sizes picks a function for one shape, or the usual one. With a branch instead, GCC would copy
+    every argument that is on the stack."""
     usual = entry._replace(symbol=f"usual_{entry.symbol}")
     add_entry_point(code, routine, name, usual, "[[gnu::noipa]] static")
     arguments, passed = ", ".join(decoded_arguments(routine, entry)), argument_names(entry)
     layout = "!cblas_position(layout, 0) && " * (entry.interface == "cblas")
+    valid = f"{layout}!first_bad_{name}({arguments})"
     sizes = {a.name: value for a, value in zip(routine.arguments, entry.decoded, strict=True) if a.name in SIZES}
     first: dict[int, str] = {}
     for number, shape in reversed(shapes.items()):
         key = sum(int(shape.constants[size]) << 8 * place for place, size in enumerate(sizes))
+        slot = key * SCATTER % 2**32 >> 32 - SLOT_BITS
         own = entry._replace(symbol=f"shape_{number}_{entry.symbol}")
         code.listed(f"[[gnu::noipa]] static {own.opening}", entry.parameters, ")")
         with code.block(""):
-            with code.block(
-                f"if (is_shape_{number}({arguments}) &&\n{layout}!first_bad_{name}({arguments}) && !watching())"
-            ):
+            with code.block(f"if (__builtin_expect(is_shape_{number}({arguments}) &&\n{valid} && !watching(), 1))"):
                 call = f"shape_{number}({arguments})"
                 code.add(f"{call};" if routine.returns == "void" else entry.delivery.format(call), "return;")
-            code.listed(f"{first.get(key, usual.symbol)}(", passed, ");")
-        first[key] = own.symbol
+            code.listed(f"{first.get(slot, usual.symbol)}(", passed, ");")
+        first[slot] = own.symbol
     code.listed(f"REPLACEABLE {entry.opening}", entry.parameters, ")")
     with code.block(""):
         packed = " + ".join(f"((uint32_t)({value}) << {8 * place})" for place, value in enumerate(sizes.values()))
-        with code.block(f"switch ({packed})"):
-            for label, symbol in (*((f"case {key}", s) for key, s in first.items()), ("default", usual.symbol)):
-                code.listed(f"{label}: {symbol}(", passed, "); return;")
+        slots = [first.get(slot, usual.symbol) for slot in range(2**SLOT_BITS)]
+        code.listed(f"static typeof({usual.symbol}) *const slots[] = {{", slots, "};")
+        code.listed(f"slots[({packed}) * {SCATTER}U >> {32 - SLOT_BITS}](", passed, ");")
     if (other := openblas_spelling(entry)) != entry.symbol:
         code.add(f'REPLACEABLE [[gnu::alias("{entry.symbol}")]] typeof({entry.symbol}) {other};')
 

@@ -70,7 +70,8 @@ static void find_plan(void *state) {
     findings *f = state;
     hot_call *h = &f->calls[f->current];
     const int precision = precision_of(h);
-    tuning both[2] = {tuning_with(f, precision, nullptr)};
+    static tuning both[2]; /* in use until this process ends */
+    both[0] = tuning_with(f, precision, nullptr);
     use_threads(1), apply_tuning(precision, both);
     subject s = open_subject(precision, &h->asked.shape);
     const double end = now() + f->seconds / 2;

@@ -11,11 +11,12 @@
                             real beta, real *c, long c_across, int side) {                                             \
         typedef real piece __attribute__((vector_size(lanes * sizeof(real)), aligned(sizeof(real)), may_alias));       \
         const int count = (rows + lanes - 1) / lanes;                                                                  \
-        piece sums[4][16] = {}, x[4] = {};                                                                             \
+        piece sums[4][16] = {}, x[4] = {}, zero = {};                                                                  \
         int at[4] = {};                                                                                                \
         EACH(v, count) at[v] = top + (v + 1 < count ? v * lanes : rows - lanes);                                       \
         _Pragma("GCC unroll 6") for (int p = 0; p < k; p++) {                                                          \
             EACH(v, count) {                                                                                           \
+                x[v] = zero;                                                                                           \
                 if (__builtin_constant_p(a_down) && a_down == 1) x[v] = *(const piece *)(a + at[v] + p * a_across);    \
                 else EACH(i, lanes) x[v][i] = a[(at[v] + i) * a_down + p * a_across];                                  \
             }                                                                                                          \
