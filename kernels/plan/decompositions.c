@@ -31,7 +31,7 @@ static void count_reflection(counting c) {
     const double n = (double)c.whole.sizes[1], columns = forms ? fmax(n / 2, n - count / 2) : n;
     if (c.how.way == SWEEP) {
         pay(c, COST_BLOCKED_CALL, 1), count_copy(repeated_count(c, 2), c.whole.sizes[0], c.whole.sizes[1], false);
-        pay(c, COST_SWAP, count * (v_by_rows ? rows / 2 : WIDTH / 2));
+        pay(c, COST_SWAP, count * (v_by_rows ? rows : WIDTH) / 2);
         return count_reflections(c, count, rows, columns, forms ? m * n : 0);
     }
     if (c.how.way == BY_VECTOR) {
@@ -129,11 +129,12 @@ static void list_spectrum(problem, plan_list *list) {
 static void count_spectrum(counting c) {
     const double sides = c.whole.layout & IS_SQUARE ? 1 : 2;
     double order = (double)c.whole.sizes[0];
-    for (; order > c.how.block * BLOCK_UNIT; order /= 2, c.times *= 2) {
+    while (order > c.how.block * BLOCK_UNIT) {
         const double vectors = ceil(order / WIDTH);
         pay(c, COST_BLOCKED_CALL, 8 + 4 * sides), pay(c, COST_FACTOR_STEP, order + 20 * vectors),
             pay(c, COST_SOLVE_STEP, 8 * vectors * order);
         if (c.whole.layout & IS_WRITES) pay(c, COST_MULTIPLY_ADD, sides * vectors * order * order / 2);
+        order /= 2, c.times *= 2;
     }
     pay(c, COST_FACTOR_STEP, 2 * sides * order * order);
 }

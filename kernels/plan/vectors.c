@@ -37,7 +37,7 @@ static void count_matrix_vector(counting c) {
     const int group = c.how.options & WIDE ? WIDE_GROUP : GROUP;
     pay(c, c.how.way == SWEEP ? COST_BLOCKED_CALL : COST_DIRECT_CALL, 1);
     if (c.how.way == SPLIT) {
-        const double tiles = (double)pieces(rows, split_height(1) * WIDTH), vectors = vectors_in(rows, columns);
+        const double tiles = (double)pieces(rows, max(1, split_height(1)) * WIDTH), vectors = vectors_in(rows, columns);
         pay(c, COST_TILE, 4 * tiles), pay(c, COST_SWEEP_VECTOR, vectors * PARTS),
             pay(c, COST_OPERAND_LOAD, tiles * (double)columns * PARTS);
         pay(c, COST_STRIDED_A, (tiles > 1) * vectors * beyond_first((double)(rows * columns)));

@@ -229,7 +229,7 @@ static void band_case(int n, int width) {
             for (int i = j; i <= min(n - 1, j + below); i++) *element(factor, i, j) = *element(lower, i, j);
         expect_same(product_of(factor, adjoint(factor)), symmetric_copy(given, LOWER, true));
     } else {
-        int pivots[n];
+        int pivots[max(n, 1)];
         CHECK(factor_band_lu(a, below, above, INTEGERS(pivots)) == 0);
         for (int j = n - 1; j >= 0; j--)
             for (int c = j; c < n; c++) {
