@@ -31,7 +31,7 @@ INLINE void multiply(product p) {
                        a.columns);
         const bool one_row = how.way == DIRECT && a.down == 1 && c.rows <= how.height * WIDTH;
         const index_t height = vectors_for(c.rows) - 1;
-        if (one_row && (whole || c.columns <= diagonal_tiles.widest[height])) {
+        if (one_row && (whole || (height < TALLEST && c.columns <= diagonal_tiles.widest[height]))) {
             tile_job job;
             start_job(&job, a, b, c, p.alpha, p.beta, kept ? p.stored : flipped(p.stored));
             if (whole) return sweep_across(&job, a.at, b.at, c);
