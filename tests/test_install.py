@@ -157,7 +157,8 @@ class Install(unittest.TestCase):
         dpkg = "dpkg", f"--root={root}", f"--log={root}/log", "--force-script-chrootless,not-root,depends"
         env = {"PATH": os.environ["PATH"] + ":/usr/sbin:/sbin"}
         run(*dpkg, "--install", package, env=env)
-        self.assertRegex(os.readlink(next(root.glob("etc/alternatives/libblas.so.3-*"))), "/attune/libblas.so.3$")
+        targets = [os.readlink(link) for link in root.glob("etc/alternatives/libblas.so.3-*")]
+        self.assertTrue(any(target.endswith("/attune/libblas.so.3") for target in targets), targets)
         for name in ("cblas.h", "blas.pc", "libblas.a", "lapack.pc", "liblapack.a"):
             target = os.readlink(next(root.glob(f"etc/alternatives/{name}-*")))
             self.assertTrue((root / target.lstrip("/")).is_file() and next(root.glob(f"usr/**/{name}")), name)
