@@ -84,7 +84,7 @@ def add_shortcuts(code: Code, routine: Routine, name: str, entry: EntryPoint, sh
     """A hash of the sizes picks a function for one shape, or the usual one. With a branch instead, GCC would copy
     every argument that is on the stack."""
     usual = entry._replace(symbol=f"usual_{entry.symbol}")
-    add_entry_point(code, routine, name, usual, "[[gnu::noipa]] static")
+    add_entry_point(code, routine, name, usual, "OUT_OF_LINE static")
     arguments, passed = ", ".join(decoded_arguments(routine, entry)), argument_names(entry)
     layout = "!cblas_position(layout, 0) && " * (entry.interface == "cblas")
     valid = f"{layout}!first_bad_{name}({arguments})"
@@ -94,7 +94,7 @@ def add_shortcuts(code: Code, routine: Routine, name: str, entry: EntryPoint, sh
         key = sum(int(shape.constants[size]) << 8 * place for place, size in enumerate(sizes))
         slot = key * SCATTER % 2**32 >> 32 - SLOT_BITS
         own = entry._replace(symbol=f"shape_{number}_{entry.symbol}")
-        code.listed(f"[[gnu::noipa]] static {own.opening}", entry.parameters, ")")
+        code.listed(f"OUT_OF_LINE static {own.opening}", entry.parameters, ")")
         with code.block(""):
             with code.block(f"if (__builtin_expect(is_shape_{number}({arguments}) &&\n{valid} && !watching(), 1))"):
                 call = f"shape_{number}({arguments})"
